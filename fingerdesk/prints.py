@@ -1,0 +1,76 @@
+"""What every layer shares: a print, the names of fingers and patterns, and the errors.
+
+One convention holds everywhere. Distances are in pixels at 500 dpi; x runs right and y down from the
+centre of the top-left pixel; angles are radians from +x towards +y, which is clockwise on the screen.
+Where it is handier, a point or a direction is the complex number x + iy.
+"""
+
+from dataclasses import dataclass, field
+from enum import IntEnum, StrEnum
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+DPI = 500
+
+Array = NDArray[Any]
+Pixels = NDArray[np.uint8]
+
+
+class FingerdeskError(Exception):
+    """Something the user can put right. The message says what happened and what to do."""
+
+
+class UnusablePrint(FingerdeskError):
+    """A file or picture holds no fingerprint that can be worked with."""
+
+
+@dataclass(frozen=True, eq=False)
+class Print:
+    """A fingerprint image: 8-bit, 500 dpi, dark ridges."""
+
+    pixels: Pixels = field(repr=False)
+    original: bytes | None = field(default=None, repr=False)  # the file that it was decoded from
+    original_dpi: float = DPI
+
+
+class Finger(IntEnum):
+    """Numbered as in ISO/IEC 19794 and ANSI/NIST-ITL."""
+
+    UNKNOWN = 0
+    RIGHT_THUMB = 1
+    RIGHT_INDEX = 2
+    RIGHT_MIDDLE = 3
+    RIGHT_RING = 4
+    RIGHT_LITTLE = 5
+    LEFT_THUMB = 6
+    LEFT_INDEX = 7
+    LEFT_MIDDLE = 8
+    LEFT_RING = 9
+    LEFT_LITTLE = 10
+
+    @property
+    def slug(self) -> str:
+        return self.name.lower().replace("_", "-")
+
+    @property
+    def words(self) -> str:
+        return self.slug.replace("-", " ")
+
+    @classmethod
+    def from_slug(cls, slug: str) -> "Finger":
+        for finger in cls:
+            if finger.slug == slug:
+                return finger
+        raise ValueError(f"'{slug}' is not one of {', '.join(finger.slug for finger in cls)}.")
+
+
+class Pattern(StrEnum):
+    """Henry's five classes. A left loop's ridges come in from, and go back to, the left of the image."""
+
+    ARCH = "arch"
+    TENTED_ARCH = "tented-arch"
+    LEFT_LOOP = "left-loop"
+    RIGHT_LOOP = "right-loop"
+    WHORL = "whorl"

@@ -1,0 +1,52 @@
+"""How the program finds its files, compiles its hot loops and uses the processor's cores."""
+
+import os
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from importlib.resources import files
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+# Called with the steps done and their total. It cancels the work by raising.
+Progress = Callable[[int, int], None]
+
+CORES = min(os.cpu_count() or 1, 8)
+
+
+def no_progress(done: int, total: int) -> None:
+    """For callers that show none."""
+
+
+def resource(name: str) -> Path:
+    return Path(str(files("fingerdesk.resources") / name))
+
+
+def compiled(function: Function) -> Function:
+    """Compile with numba on first use, cached on disk; the function releases the GIL."""
+    from numba import njit
+
+    return cast(Function, njit(function, nogil=True, cache=True, fastmath=True, error_model="numpy"))
+
+
+def in_parallel(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
+    """`map` on every core. It runs only a little ahead, so memory stays flat and stopping is prompt."""
+    with ThreadPoolExecutor(CORES) as pool:
+        ahead: deque[Future[Result]] = deque()
+        for item in items:
+            ahead.append(pool.submit(work, item))
+            if len(ahead) > 2 * CORES:
+                yield ahead.popleft().result()
+        while ahead:
+            yield ahead.popleft().result()
+
+
+def with_progress(items: Iterable[Item], total: int, progress: Progress) -> Iterator[Item]:
+    progress(0, total)
+    for done, item in enumerate(items, 1):
+        yield item
+        progress(done, total)
