@@ -1,0 +1,67 @@
+"""A Print -> its Analysis. It is computed once; the viewer, the inspector and every method read it."""
+
+from copy import copy
+from dataclasses import dataclass
+from functools import cached_property
+
+from fingerdesk.analysis.contrast import local_contrast
+from fingerdesk.analysis.minutiae import find_minutiae
+from fingerdesk.analysis.network import Maps, run_network
+from fingerdesk.analysis.pattern import classify
+from fingerdesk.analysis.pose import Pose, find_pose
+from fingerdesk.analysis.quality import quality, refuse_non_fingers
+from fingerdesk.analysis.singularities import Singularities, find_singularities
+from fingerdesk.analysis.skin import skin_mask, textured_box
+from fingerdesk.prints import Array, Pattern, Pixels, Print
+
+ANALYSIS_VERSION = 1  # part of every template's version; raise it with any change that alters an Analysis
+
+
+@dataclass(frozen=True, eq=False)
+class Analysis:
+    """Everything here is measured in `pixels`, the part of the print that holds the finger."""
+
+    print: Print
+    origin: complex  # where `pixels` begins in the print
+    pixels: Pixels
+    maps: Maps
+    mask: Array  # true for the cells of `maps` that are on the finger
+    minutiae: Array
+    chosen_core: complex | None = None  # the operator's, in place of the one found
+
+    @property
+    def core(self) -> complex:
+        """The reference point, which arches have too."""
+        return self.pose.point if self.chosen_core is None else self.chosen_core
+
+    def with_core(self, point: complex | None) -> "Analysis":
+        moved = copy(self)  # keeps what is already computed
+        object.__setattr__(moved, "chosen_core", point)
+        return moved
+
+    @cached_property
+    def quality(self) -> int:
+        return quality(self.maps, self.mask, self.minutiae)
+
+    @cached_property
+    def singularities(self) -> Singularities:
+        return find_singularities(self.maps.flow, self.mask)
+
+    @cached_property
+    def pose(self) -> Pose:
+        return find_pose(self.maps.flow, self.mask, self.singularities)
+
+    @cached_property
+    def pattern(self) -> Pattern:
+        return classify(self.maps.flow, self.mask, self.singularities, self.pose)
+
+
+def analyse(print_: Print) -> Analysis:
+    """Raises `UnusablePrint`, with the reason, unless the image holds one finger."""
+    contrast = local_contrast(print_.pixels)
+    rows, columns = textured_box(contrast)
+    maps = run_network(contrast[rows, columns])
+    mask = skin_mask(maps, print_.pixels[rows, columns])
+    minutiae = find_minutiae(maps, mask)
+    refuse_non_fingers(maps, mask, minutiae)
+    return Analysis(print_, complex(columns.start, rows.start), print_.pixels[rows, columns], maps, mask, minutiae)

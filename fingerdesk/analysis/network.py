@@ -1,0 +1,58 @@
+"""Runs the network that training/ builds. See docs/network.md."""
+
+import os
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+import numpy as np
+
+from fingerdesk.prints import Array
+from fingerdesk.runtime import resource
+
+CELL = 4  # px, the side of an output cell
+CELL_CENTRE = (CELL - 1) / 2  # px from a cell's first pixel
+SIZE_STEP = 16  # px; the input's sides are multiples of this
+
+
+@dataclass(frozen=True)
+class Maps:
+    """The network's answers, one value a cell."""
+
+    heat: Array  # chance of a minutia
+    offset: Array  # from the cell's centre to that minutia, complex, px
+    direction: Array  # of that minutia, complex
+    fork: Array  # true for a bifurcation, false for an ending
+    skin: Array  # chance that the cell is on the finger
+    flow: Array  # exp(2i * ridge angle), shortened where the ridges are unclear
+    period: Array  # px from ridge to ridge
+    ridges: Array  # cleaned ridges, from -1 (valley) to 1, at 2 x 2 values a cell
+
+
+@cache
+def _session() -> Any:
+    os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # read on import; without it ONNX Runtime reports to its maker
+    import onnxruntime
+
+    onnxruntime.disable_telemetry_events()
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1  # the cores work on different prints
+    return onnxruntime.InferenceSession(resource("network.onnx").read_bytes(), options, ["CPUExecutionProvider"])
+
+
+def run_network(contrast: Array) -> Maps:
+    """`contrast` is as `local_contrast` gives it."""
+    padding = [(0, -side % SIZE_STEP) for side in contrast.shape]
+    outputs = _session().run(None, {"image": np.pad(contrast, padding)[None, None]})
+    heat, offset, direction, fork, skin, flow, period, ridges = (output[0] for output in outputs)
+    rows, columns = heat.shape[1:]
+    return Maps(
+        heat=0.5 + 0.5 * np.tanh(heat[0] / 2),
+        offset=CELL * (offset[0] + 1j * offset[1]),
+        direction=direction[0] + 1j * direction[1],
+        fork=fork[0] > 0,
+        skin=0.5 + 0.5 * np.tanh(skin[0] / 2),
+        flow=flow[0] + 1j * flow[1],
+        period=9 * np.exp(period[0]),
+        ridges=np.tanh(ridges / 2).reshape(2, 2, rows, columns).transpose(2, 0, 3, 1).reshape(2 * rows, 2 * columns),
+    )

@@ -1,0 +1,98 @@
+"""Image files, as people really save them, to and from prints."""
+
+import warnings
+from collections.abc import Callable
+from functools import partial
+from io import BytesIO
+from pathlib import Path
+
+import cv2
+import numpy as np
+from PIL import Image, ImageOps, UnidentifiedImageError
+
+from fingerdesk.files.resolution import choose_resolution, resample
+from fingerdesk.prints import DPI, FingerdeskError, Pixels, Print, UnusablePrint
+
+FORMATS = ["BMP", "GIF", "JPEG", "JPEG2000", "PNG", "PPM", "TIFF", "WEBP"]  # others can start outside programs
+ENDINGS = {".bmp", ".gif", ".j2k", ".jp2", ".jpeg", ".jpg", ".pbm", ".pgm", ".png", ".ppm", ".tif", ".tiff", ".webp"}
+WRITTEN = {".png": "PNG", ".bmp": "BMP", ".tif": "TIFF", ".tiff": "TIFF"}
+MOST_PIXELS = 40_000_000  # an A4 page at 600 dpi
+MOST_BYTES = 128_000_000
+TOO_LARGE = (
+    f"The image is larger than {MOST_PIXELS // 10**6} megapixels or {MOST_BYTES // 10**6} MB. Crop it to the print."
+)
+
+warnings.filterwarnings("ignore", module=r"PIL\.")  # damage that matters is reported as an error
+
+
+def read_print(path: Path, dpi: float | None = None) -> Print:
+    """`dpi` is the image's true resolution, overriding its tag. Raises `UnusablePrint` with the reason."""
+    try:
+        if path.stat().st_size > MOST_BYTES:
+            raise UnusablePrint(TOO_LARGE)
+        with path.open("rb") as file:
+            data = file.read(MOST_BYTES)
+    except OSError as error:
+        raise UnusablePrint(f"The file cannot be read: {error.strerror}.") from error
+    return decode_print(data, dpi)
+
+
+def decode_print(data: bytes, dpi: float | None = None) -> Print:
+    pixels, tag = decode_grey(data)
+    across, down = choose_resolution(pixels, tag, dpi)
+    return Print(_dark_ridges(resample(pixels, across, down)), data, across)
+
+
+def decode_grey(data: bytes) -> tuple[Pixels, tuple[float, float] | None]:
+    """The picture as a viewer shows it, in 8-bit grey, and its dpi tag."""
+    if not data:
+        raise UnusablePrint("The file is empty. Copy it again.")
+    try:
+        with Image.open(BytesIO(data), formats=FORMATS) as image:
+            if image.width * image.height > MOST_PIXELS:
+                raise UnusablePrint(TOO_LARGE)
+            if image.format != "MPO" and getattr(image, "is_animated", False):  # a camera's MPO adds only previews
+                raise UnusablePrint("The file holds several pages. Save each print in a file of its own.")
+            ImageOps.exif_transpose(image, in_place=True)
+            tag = image.info.get("dpi")
+            return _grey(image), (float(tag[0]), float(tag[1])) if tag else None
+    except UnusablePrint:
+        raise
+    except Image.DecompressionBombError as error:
+        raise UnusablePrint(TOO_LARGE) from error
+    except UnidentifiedImageError as error:
+        raise UnusablePrint("The file is not an image of a known kind. Save it as PNG or TIFF.") from error
+    except Exception as error:  # Pillow's decoders raise many kinds
+        raise UnusablePrint("The image file is damaged or cut short. Copy it again.") from error
+
+
+def encode_image(pixels: Pixels, ending: str = ".png") -> bytes:
+    file = BytesIO()
+    Image.fromarray(pixels).save(file, WRITTEN[ending], dpi=(DPI, DPI))
+    return file.getvalue()
+
+
+def image_encoder(path: Path) -> Callable[[Pixels], bytes]:
+    """By the path's ending."""
+    if path.suffix.lower() not in WRITTEN:
+        raise FingerdeskError(f"The file's name must end in one of {', '.join(WRITTEN)}.")
+    return partial(encode_image, ending=path.suffix.lower())
+
+
+def _grey(image: Image.Image) -> Pixels:
+    if image.mode.startswith(("I", "F")):  # deep samples seldom use their whole range
+        deep = np.asarray(image).astype(np.float32)
+        return np.asarray(cv2.normalize(deep, deep, 0, 255, cv2.NORM_MINMAX, cv2.CV_8U), np.uint8)
+    if image.has_transparency_data:
+        image = image.convert("LA")
+        paper = Image.new("L", image.size, 255)
+        paper.paste(image, mask=image)
+        return np.asarray(paper)
+    return np.asarray(image.convert("L"))
+
+
+def _dark_ridges(pixels: Pixels) -> Pixels:
+    """Invert a negative, known by its edges: empty glass is as bright as the valleys."""
+    edges = np.concatenate([pixels[0], pixels[-1], pixels[:, 0], pixels[:, -1]])
+    darkest, brightest = np.percentile(pixels[::4, ::4], [0.1, 99.9])
+    return 255 - pixels if np.median(edges) < darkest + 0.1 * (brightest - darkest) else pixels

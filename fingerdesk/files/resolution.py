@@ -1,0 +1,73 @@
+"""Brings an image to 500 dpi. Tags are often wrong, so the ridges have the last word."""
+
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from fingerdesk.analysis import analyse
+from fingerdesk.analysis.network import CELL
+from fingerdesk.analysis.quality import ridge_clarity
+from fingerdesk.analysis.spacing import ridge_spacing
+from fingerdesk.prints import DPI, Pixels, Print, UnusablePrint
+
+LOWEST_DPI, HIGHEST_DPI = 250, 4800  # a tag outside this range describes a screen, or nothing
+HUMAN_SPACING = (5.4, 15.5)  # px between ridges at 500 dpi
+USUAL_SPACING, COARSE_SPACING = 9.2, 12.5
+HUGE_FINGER = 480 * 480  # px²
+
+
+def choose_resolution(pixels: Pixels, tag: tuple[float, float] | None, stated: float | None) -> tuple[float, float]:
+    """Dpi across and down: as stated, else as tagged, else 500, whichever first fits the ridges."""
+    if stated is not None:
+        if not LOWEST_DPI <= stated <= HIGHEST_DPI:
+            raise UnusablePrint(f"A resolution of {stated:g} dpi is outside {LOWEST_DPI} to {HIGHEST_DPI}.")
+        return stated, stated
+    choices: list[tuple[float, float]] = [(DPI, DPI)]
+    if tag and all(LOWEST_DPI <= value <= HIGHEST_DPI for value in tag):
+        choices.insert(0, (round(tag[0]), round(tag[1])))
+    spacing = ridge_spacing(pixels)
+    if spacing is None:
+        return choices[0]
+    for dpi in choices:
+        if _is_human(pixels, spacing, dpi):
+            return dpi
+    # Smudges and creases can mislead the spectrum, so the network has to see ridges at that scale too.
+    suggested = DPI * spacing / USUAL_SPACING
+    if _seen(pixels, (suggested, suggested)).clarity > 0.8 * _seen(pixels, choices[0]).clarity:
+        raise UnusablePrint(
+            f"The image's resolution is unknown: its ridges suggest about {round(suggested, -2):.0f} dpi. "
+            "State the true resolution."
+        )
+    return choices[0]
+
+
+def _is_human(pixels: Pixels, spacing: float, dpi: tuple[float, float]) -> bool:
+    """Coarse ridges on a huge finger mean a higher resolution, though either alone can be real."""
+    scale = DPI / dpi[0]
+    if not HUMAN_SPACING[0] <= spacing * scale <= HUMAN_SPACING[1]:
+        return False
+    doubtful = dpi == (DPI, DPI) and spacing > COARSE_SPACING and pixels.size > HUGE_FINGER
+    return not doubtful or _seen(pixels, dpi).area < HUGE_FINGER
+
+
+class _Seen(NamedTuple):
+    clarity: float
+    area: float
+
+
+def _seen(pixels: Pixels, dpi: tuple[float, float]) -> _Seen:
+    try:
+        analysis = analyse(Print(resample(pixels, *dpi)))
+    except UnusablePrint:
+        return _Seen(0, 0)
+    return _Seen(ridge_clarity(analysis.maps, analysis.mask), analysis.mask.sum() * CELL**2)
+
+
+def resample(pixels: Pixels, across: float, down: float) -> Pixels:
+    if across == down == DPI:
+        return pixels
+    height, width = pixels.shape
+    size = max(round(width * DPI / across), 1), max(round(height * DPI / down), 1)
+    method = cv2.INTER_AREA if min(across, down) > DPI else cv2.INTER_CUBIC
+    return np.asarray(cv2.resize(pixels, size, interpolation=method), np.uint8)

@@ -1,0 +1,1 @@
+"""Rebuilds the network and the fitted constants. The product never imports this."""
