@@ -1,0 +1,1 @@
+"""Accuracy and speed of any method on a labelled folder."""

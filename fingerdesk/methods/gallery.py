@@ -1,0 +1,78 @@
+"""One method's templates of the enrolled impressions, held for searching."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from fingerdesk.prints import Array
+
+
+class Template(NamedTuple):
+    summary: bytes  # of one size for a method; all are held in memory
+    detail: bytes = b""  # fetched only for the few impressions that a search looks at closely
+
+
+class Entry(NamedTuple):
+    impression: int  # keys, as the registry gives them
+    person: int
+    summary: bytes
+
+
+class Gallery:
+    def __init__(self, fetch_details: Callable[[Sequence[int]], list[bytes]]) -> None:
+        self._fetch_details = fetch_details
+        self._keys = np.empty((0, 2), np.int64)
+        self._summaries = bytearray()  # grows in place
+        self._size = 0
+        self.revision = 0  # changes with the contents, so that a model fitted to them can be kept until then
+
+    def __len__(self) -> int:
+        return self._size
+
+    @property
+    def impressions(self) -> Array:
+        return self._keys[: self._size, 0]
+
+    @property
+    def persons(self) -> Array:
+        return self._keys[: self._size, 1]
+
+    def summaries(self, kind: np.typing.DTypeLike) -> Array:
+        """A row an impression. This is a view: let go of it before the gallery changes."""
+        return np.frombuffer(self._summaries, kind).reshape(self._size, -1)
+
+    def details(self, rows: Array) -> list[bytes]:
+        return self._fetch_details(self.impressions[rows].tolist())
+
+    def add(self, entries: Iterable[Entry]) -> None:
+        for impression, person, summary in entries:
+            if self._size == len(self._keys):
+                self._keys = np.resize(self._keys, (2 * self._size + 64, 2))
+            self._keys[self._size] = impression, person
+            self._summaries += summary
+            self._size += 1
+        self.revision += 1
+
+    def remove(self, persons: Sequence[int]) -> None:
+        """The last rows move into the gaps."""
+        for row in np.flatnonzero(np.isin(self.persons, persons))[::-1]:
+            width = len(self._summaries) // self._size
+            self._size -= 1
+            self._keys[row] = self._keys[self._size]
+            self._summaries[row * width : (row + 1) * width] = self._summaries[-width:]
+            del self._summaries[-width:]
+        self.revision += 1
+
+    def of_person(self, person: int) -> "Gallery":
+        part = Gallery(self._fetch_details)
+        rows = np.flatnonzero(self.persons == person)
+        part.add(Entry(self.impressions[row], person, self.summaries(np.uint8)[row].tobytes()) for row in rows)
+        return part
+
+    @classmethod
+    def from_templates(cls, templates: Mapping[int, Template], persons: Array) -> "Gallery":
+        """A gallery without a registry; `persons` is indexed by the templates' keys."""
+        gallery = cls(lambda keys: [templates[key].detail for key in keys])
+        gallery.add(Entry(key, persons[key], template.summary) for key, template in templates.items())
+        return gallery

@@ -1,0 +1,122 @@
+"""The few numbers that say whether two aligned prints are of one finger."""
+
+import numpy as np
+
+from fingerdesk.methods.minutiae.field import (
+    CLARITY,
+    FIRST_SAMPLE,
+    HALF_TURN,
+    NORMAL,
+    PERIOD,
+    PERIOD_UNIT,
+    PHASE,
+    STEP,
+    TURN,
+    locate,
+)
+from fingerdesk.methods.minutiae.template import MinutiaeTemplate
+from fingerdesk.methods.minutiae.warp import warp
+from fingerdesk.prints import Array
+from fingerdesk.runtime import compiled
+
+EVIDENCE = [
+    "fit",  # root of the pairs' summed fit under the warp
+    "sure_fit",  # the same, favouring close fits of sure minutiae
+    "cylinders",  # the pairs' mean similarity, by each part of the descriptor
+    "flows",
+    "kinds",  # share of pairs that join an ending to a bifurcation
+    "missed",  # share of minutiae that the other print lacks, though it shows their skin
+    "minutiae",  # log of the two counts' product; more give more chances to fit
+    "area",  # log of the overlap
+    "bend",  # mean difference of the ridges' direction in the overlap
+    "spacing",  # and of their period
+    "in_step",  # how well ridge lies on ridge
+    "steady",  # how little that changes from place to place, which forgives an imperfect warp
+    "in_step_area",  # the last two, times the overlap's root
+    "steady_area",
+]
+
+
+@compiled
+def minutiae_evidence(
+    a: MinutiaeTemplate, b: MinutiaeTemplate, pairs: Array, fits: Array, cylinder: Array, flow: Array
+) -> Array:
+    fit = sure_fit = cylinders = flows = kinds = 0.0
+    for k in range(len(pairs)):
+        i, j = pairs[k]
+        fit += fits[k]
+        sure_fit += fits[k] ** 2 * np.sqrt(a.confidence[i] * b.confidence[j])
+        cylinders += cylinder[i, j]
+        flows += flow[i, j]
+        kinds += a.forks[i] != b.forks[j]
+    missed = _unpaired(a, b, pairs) + _unpaired(b, a, pairs[:, ::-1].copy())
+    count = len(pairs) + 2
+    return np.array(
+        [
+            np.sqrt(fit),
+            np.sqrt(sure_fit),
+            cylinders / count,
+            flows / count,
+            kinds / count,
+            missed / (missed + count),
+            np.log(len(a.points) * len(b.points)),
+        ]
+    )
+
+
+@compiled
+def _unpaired(a: MinutiaeTemplate, b: MinutiaeTemplate, pairs: Array) -> float:
+    """The weight of a's minutiae that b lacks, although b shows that skin clearly."""
+    places, _ = warp(a, b, pairs, a.points)
+    weights = a.confidence**2
+    weights[pairs[:, 0]] = 0
+    total = 0.0
+    for i in range(len(places)):
+        row, column = locate(b.field, places[i])
+        if row >= 0:
+            total += weights[i] * (b.field[row, column, CLARITY] / 255) ** 2
+    return total
+
+
+@compiled
+def ridge_evidence(a: MinutiaeTemplate, b: MinutiaeTemplate, pairs: Array) -> Array:
+    rows, columns = np.nonzero(a.field[:, :, CLARITY])
+    places, turns = warp(a, b, pairs, (STEP * (columns + 1j * rows) + FIRST_SAMPLE * (1 + 1j)).astype(np.complex64))
+    shifts = np.zeros((a.field.shape[0] + 2, a.field.shape[1] + 2), np.complex64)  # weighted phase differences
+    weights = np.zeros(shifts.shape, np.float32)
+    bend = spacing = 0.0
+    for k in range(len(places)):
+        row, column = locate(b.field, places[k])
+        if row < 0:
+            continue
+        here, there = a.field[rows[k], columns[k]], b.field[row, column]
+        weight = np.float32(here[CLARITY]) * np.float32(there[CLARITY]) / 255**2
+        normal = HALF_TURN[there[NORMAL]]
+        crossing = HALF_TURN[here[NORMAL]] * turns[k] * normal.conjugate()
+        gap = places[k] - complex(STEP * column + FIRST_SAMPLE, STEP * row + FIRST_SAMPLE)
+        phase = there[PHASE] + 256 * (gap * normal.conjugate()).real / (there[PERIOD] * PERIOD_UNIT)
+        shift = here[PHASE] - (phase if crossing.real > 0 else -phase)
+        shifts[rows[k], columns[k]] = weight * TURN[round(shift) & 255]
+        weights[rows[k], columns[k]] = weight
+        bend += float(weight * min(abs(crossing.imag), 0.5))
+        spacing += float(weight) * abs(float(here[PERIOD]) - there[PERIOD]) / (float(here[PERIOD]) + there[PERIOD])
+    steady = neighbours = 0.0
+    for k in range(len(places)):
+        row, column = rows[k], columns[k]
+        if weights[row, column]:
+            steady += (shifts[row, column] * (shifts[row + 2, column] + shifts[row, column + 2]).conjugate()).real
+            neighbours += weights[row, column] * (weights[row + 2, column] + weights[row, column + 2])
+    area = weights.sum()
+    in_step = shifts.sum().real / (area + 10)
+    steady /= float(neighbours) + 10
+    return np.array(
+        [
+            np.log(area + 10),
+            (bend + 2) / (area + 10),
+            (spacing + 0.5) / (area + 10),
+            in_step,
+            steady,
+            in_step * np.sqrt(area),
+            steady * np.sqrt(area),
+        ]
+    )

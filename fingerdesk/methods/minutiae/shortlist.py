@@ -1,0 +1,67 @@
+"""A quick pass over the whole gallery, to find the few templates worth comparing in full."""
+
+from functools import cache
+
+import numpy as np
+
+from fingerdesk.methods.minutiae.bits import count_ones
+from fingerdesk.methods.minutiae.descriptors import FLOW, ON_SKIN
+from fingerdesk.prints import Array
+from fingerdesk.runtime import compiled, resource
+
+CODE_WORDS = 4  # a minutia's code has 256 bits
+GALLERY_CODES = 40  # the surest minutiae of an enrolled print
+PROBE_CODES = 64
+BEST_PAIRS = 6
+
+
+@cache
+def _projection() -> Array:
+    """A matrix, and a last row to add; fitted by training/fit_codes.py."""
+    return np.asarray(np.load(resource("codes.npy")), np.float32)
+
+
+def descriptor_vectors(words: Array) -> Array:
+    """A row a minutia: its descriptor's bits as numbers, 0 where they fall off the skin."""
+    bits = np.unpackbits(words.T.copy().view(np.uint8), axis=1, bitorder="little").reshape(words.shape[1], -1, 64)
+    values = bits[:, :ON_SKIN].astype(np.float32)
+    values[:, FLOW:] -= 0.5
+    return np.concatenate([values * bits[:, ON_SKIN:], bits[:, ON_SKIN:]], axis=1).reshape(len(bits), -1)
+
+
+def codes(words: Array, count: int) -> Array:
+    """Exactly `count` codes, of shape (count, `CODE_WORDS`). A print with fewer minutiae ends in zeros."""
+    signs = descriptor_vectors(words[:, :count]) @ _projection()[:-1] + _projection()[-1] > 0
+    return np.pad(np.packbits(signs, axis=1).view(np.uint64), [(0, count - len(signs)), (0, 0)])
+
+
+@compiled
+def scan(probe: Array, gallery: Array) -> Array:
+    """For each row of gallery codes, the summed distance of its closest pairs with the probe; lower is nearer.
+
+    `probe` has the shape (`CODE_WORDS`, `PROBE_CODES`), so that the innermost loop vectorizes.
+    """
+    distances = np.empty(len(gallery), np.int32)
+    nearest, best = np.empty(PROBE_CODES, np.int64), np.empty(BEST_PAIRS, np.int64)
+    first, second, third, fourth = probe[0], probe[1], probe[2], probe[3]
+    for row in range(len(gallery)):
+        nearest[:] = 128
+        for start in range(0, GALLERY_CODES * CODE_WORDS, CODE_WORDS):
+            a, b, c, d = gallery[row, start], gallery[row, start + 1], gallery[row, start + 2], gallery[row, start + 3]
+            if not a | b:
+                break
+            for i in range(PROBE_CODES):
+                apart = (
+                    count_ones(first[i] ^ a)
+                    + count_ones(second[i] ^ b)
+                    + count_ones(third[i] ^ c)
+                    + count_ones(fourth[i] ^ d)
+                )
+                nearest[i] = min(nearest[i], apart)
+        best[:] = 128
+        for i in range(PROBE_CODES):
+            apart = nearest[i]
+            for k in range(BEST_PAIRS):
+                best[k], apart = min(best[k], apart), max(best[k], apart)
+        distances[row] = best.sum()
+    return distances

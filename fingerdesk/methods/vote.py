@@ -1,0 +1,44 @@
+"""The k-nearest-neighbour vote that every method shares."""
+
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from fingerdesk.prints import Array
+
+DEFAULT_K = 3  # the best in Lafta and Abbas's trials
+
+
+@dataclass(frozen=True)
+class Candidate:
+    person: int
+    impression: int  # their nearest
+    score: float  # that impression's; higher is more alike
+    votes: int
+
+
+@dataclass(frozen=True)
+class Ranking:
+    candidates: list[Candidate]  # the k nearest persons, best first
+    voted: int | None  # the person with the most votes; None if nobody has one
+
+
+def vote(impressions: Array, persons: Array, scores: Array, k: int, least_score: float = -np.inf) -> Ranking:
+    """The k nearest impressions each vote for their person, if they reach `least_score`."""
+    nearest = np.argsort(-scores, kind="stable")[:k]
+    votes = Counter(persons[nearest[scores[nearest] >= least_score]].tolist())
+    return tally(impressions, persons, scores, k, votes)
+
+
+def tally(impressions: Array, persons: Array, scores: Array, k: int, votes: Mapping[int, int]) -> Ranking:
+    """List the k nearest persons, voted for or not. A tie of votes goes to the nearest."""
+    candidates: dict[int, Candidate] = {}
+    for row in np.argsort(-scores, kind="stable"):
+        if len(candidates) == k:
+            break
+        if (person := int(persons[row])) not in candidates:
+            candidates[person] = Candidate(person, int(impressions[row]), float(scores[row]), votes.get(person, 0))
+    winner = max(candidates.values(), key=lambda candidate: candidate.votes, default=None)
+    return Ranking(list(candidates.values()), winner.person if winner and winner.votes else None)
