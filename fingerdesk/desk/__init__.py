@@ -1,0 +1,1 @@
+"""What an operator does: enroll, identify, verify, erase. No Qt."""

@@ -1,0 +1,98 @@
+"""Takes the best frame of each press on a reader."""
+
+from collections.abc import Callable, Generator, Iterator
+from contextlib import closing
+from dataclasses import dataclass
+from itertools import islice
+from threading import Event, Timer
+
+from fingerdesk.analysis.advice import Advice, advise
+from fingerdesk.desk.sample import Sample
+from fingerdesk.prints import Print, UnusablePrint
+from fingerdesk.readers.reader import Press, Reader, ReaderError
+
+AMPLE_QUALITY = 85  # taken at once
+GAIN = 3  # of quality over the best frame so far, below which the finger has settled
+PATIENCE = 20  # frames, about three seconds; then the best is taken, however poor
+
+
+@dataclass(frozen=True)
+class Ready:
+    """The glass is free."""
+
+
+@dataclass(frozen=True)
+class Preview:
+    print: Print
+    quality: int
+    advice: Advice
+
+
+@dataclass(frozen=True)
+class Taken:
+    sample: Sample
+
+
+@dataclass(frozen=True)
+class Missed:
+    """The press gave no usable frame."""
+
+    reason: str
+
+
+CaptureEvent = Ready | Preview | Taken | Missed
+
+
+def capture(reader: Reader, stop: Event) -> Generator[CaptureEvent, None, None]:
+    """Each press gives previews, then one `Taken` or `Missed`. The finger must lift before the next."""
+    with closing(reader.presses(stop)) as presses:
+        for press in presses:
+            yield Ready()
+            yield from _best_frame(press, reader.name, stop)
+
+
+def capture_one(reader: Reader, seconds: float, tell: Callable[[str], object]) -> Sample:
+    """The first usable press. `tell` hears what the person at the reader should do."""
+    stop, told = Event(), ""
+    timer = Timer(seconds, stop.set)
+    timer.start()
+    try:
+        with closing(capture(reader, stop)) as events:
+            for event in events:
+                match event:
+                    case Taken(sample):
+                        return sample
+                    case Preview(advice=advice):
+                        words = str(advice)
+                    case Missed(reason):
+                        words = reason
+                    case Ready():
+                        words = f"{reader.name}: waiting for a finger."
+                if words != told:
+                    tell(told := words)
+    finally:
+        timer.cancel()
+    raise ReaderError(f"No print was taken within {seconds:g} seconds.")
+
+
+def _best_frame(press: Press, source: str, stop: Event) -> Iterator[CaptureEvent]:
+    best: Sample | None = None
+    reason = "The finger was lifted too soon. Hold it still on the glass."
+    try:
+        for frame in islice(press, PATIENCE):
+            try:
+                sample = Sample.of(frame, source)
+            except UnusablePrint as error:
+                reason = str(error)
+                yield Preview(frame, 0, Advice.PRESS_HARDER)
+                continue
+            quality, advice = sample.analysis.quality, advise(sample.analysis)
+            yield Preview(frame, quality, advice)
+            settled = best is not None and quality < best.analysis.quality + GAIN
+            best = sample if best is None or quality > best.analysis.quality else best
+            if advice is Advice.GOOD and (settled or quality >= AMPLE_QUALITY):
+                break
+    except UnusablePrint as error:
+        reason = str(error)
+    if not stop.is_set():
+        yield Taken(best) if best else Missed(reason)

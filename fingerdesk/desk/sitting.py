@@ -1,0 +1,60 @@
+"""One person's enrollment while it is being taken: which finger is next, and whether a touch belongs."""
+
+from dataclasses import dataclass, field, replace
+
+from fingerdesk.desk.enrollment import MOST_IMPRESSIONS, FingerPrints, same_finger
+from fingerdesk.desk.sample import Sample
+from fingerdesk.methods import MATCHER
+from fingerdesk.methods.minutiae.scale import LOWEST_THRESHOLD
+from fingerdesk.prints import Finger, FingerdeskError
+
+DEFAULT_FINGERS = Finger.RIGHT_INDEX, Finger.LEFT_INDEX
+IMPRESSIONS_WANTED = 3
+
+
+@dataclass(frozen=True)
+class Sitting:
+    """Each step gives a new sitting, so a refused touch changes nothing."""
+
+    touches: dict[Finger, tuple[Sample, ...]] = field(default_factory=lambda: dict.fromkeys(DEFAULT_FINGERS, ()))
+    finger: Finger | None = DEFAULT_FINGERS[0]  # the one to take next; None when all are taken
+
+    @property
+    def fingers(self) -> list[FingerPrints]:
+        return [FingerPrints(finger, samples) for finger, samples in self.touches.items() if samples]
+
+    def choosing(self, finger: Finger) -> "Sitting":
+        """Take this finger next, in place of the one that is due if that has no impression yet."""
+        kept = {
+            f: samples for f, samples in self.touches.items() if samples or f != self.finger or finger in self.touches
+        }
+        return replace(self, touches=kept | {finger: self.touches.get(finger, ())}, finger=finger)
+
+    def retaking(self) -> "Sitting":
+        """Drop the impressions of the finger in hand, or else of the last one taken."""
+        taken = [finger for finger, samples in self.touches.items() if samples]
+        if not taken:
+            return self
+        finger = self.finger if self.finger in taken else taken[-1]
+        return replace(self, touches=self.touches | {finger: ()}, finger=finger)
+
+    def adding(self, sample: Sample) -> "Sitting":
+        """Raises, with advice, if the touch is not a new impression of the finger that is due."""
+        if self.finger is None or len(self.touches[self.finger]) >= MOST_IMPRESSIONS:
+            raise FingerdeskError("All the impressions are taken. Save, or choose another finger.")
+        earlier = self.touches[self.finger]
+        for finger, samples in self.touches.items():
+            for other in samples:
+                if other.digest == sample.digest:
+                    raise FingerdeskError("That image is already taken. Each impression must be a new touch.")
+                if finger != self.finger and MATCHER.score(sample.template, other.template) >= LOWEST_THRESHOLD:
+                    raise FingerdeskError(
+                        f"That is the {finger.words} finger again. Use the {self.finger.words} finger."
+                    )
+        if earlier and not any(same_finger(sample, other) for other in earlier):
+            raise FingerdeskError(
+                f"That does not match the earlier touches. Use the {self.finger.words} finger, or retake it."
+            )
+        touches = self.touches | {self.finger: (*earlier, sample)}
+        due = (finger for finger in (self.finger, *touches) if len(touches[finger]) < IMPRESSIONS_WANTED)
+        return replace(self, touches=touches, finger=next(due, None))

@@ -1,0 +1,15 @@
+"""Brings a registry to the current format. Each file in versions/ is one format, numbered from 1."""
+
+from pathlib import Path
+
+from sqlalchemy import Connection
+
+
+def upgrade(connection: Connection) -> None:
+    """Runs inside the caller's transaction."""
+    from alembic import command  # slow to import and seldom needed
+    from alembic.config import Config
+
+    config = Config(attributes={"connection": connection})
+    config.set_main_option("script_location", str(Path(__file__).parent).replace("%", "%%"))
+    command.upgrade(config, "head")
