@@ -1,0 +1,51 @@
+"""Sources of live prints. To add one, write a `Reader` and list it in `find_readers`."""
+
+from collections.abc import Sequence
+from contextlib import closing
+from pathlib import Path
+from threading import Event
+
+from fingerdesk.readers.geometry import Corrected
+from fingerdesk.readers.libfprint import find_libfprint
+from fingerdesk.readers.reader import Reader, ReaderError
+from fingerdesk.readers.settings import ReaderSettings
+from fingerdesk.readers.simulated import SimulatedReader
+from fingerdesk.readers.uareu import find_uareu
+from fingerdesk.readers.undriven import Undriven, find_undriven
+from fingerdesk.readers.usb_bus import connected_devices
+from fingerdesk.readers.watched import WatchedFolder
+
+NO_READER = "No reader is plugged in. Plug one in, set up a watched folder, or use image files."
+
+
+def find_readers(settings: ReaderSettings) -> list[Reader]:
+    """Those that are there now, working or not, the most useful first."""
+    try:
+        devices, bus_trouble = connected_devices(), []
+    except ReaderError as error:
+        devices, bus_trouble = [], [Undriven("usb", "USB readers", str(error))]
+    by_libfprint = find_libfprint(devices)
+    readers: list[Reader] = [
+        *find_uareu(devices),
+        *([WatchedFolder(Path(settings.watched_folder), settings.remove_taken)] if settings.watched_folder else []),
+        *by_libfprint,
+        *find_undriven(devices, [reader.name for reader in by_libfprint]),
+        *bus_trouble,
+    ]
+    return [Corrected(r, settings.geometries[r.key]) if r.key in settings.geometries else r for r in readers]
+
+
+def preferred(readers: Sequence[Reader], chosen: str) -> Reader | None:
+    """The one chosen, if it is there; else the first real one."""
+    real = (reader for reader in readers if reader.key != SimulatedReader.key)
+    return next((reader for reader in readers if reader.key == chosen), next(real, None))
+
+
+def problem_with(reader: Reader) -> str | None:
+    """Arm it and let it go again."""
+    try:
+        with closing(reader.presses(Event())) as presses:
+            next(presses)
+    except ReaderError as error:
+        return str(error)
+    return None
