@@ -1,0 +1,22 @@
+"""The entry point: the only module that knows both the command line and the window."""
+
+import multiprocessing
+import os
+
+from fingerdesk.cli import run
+
+
+def open_window(location: str | None, demo: bool) -> None:
+    from fingerdesk.gui.app import run_window
+
+    run_window(location, demo)
+
+
+def main() -> None:
+    multiprocessing.freeze_support()  # the executable is also libfprint's helper process
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # the matrices are small, and the cores have prints to work on
+    run(open_window)
+
+
+if __name__ == "__main__":
+    main()

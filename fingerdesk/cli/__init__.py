@@ -1,0 +1,64 @@
+"""The desk for scripts. Commands import the heavy libraries themselves, so that `--help` is quick."""
+
+import io
+import os
+import sys
+from collections.abc import Callable
+from typing import Annotated
+
+import typer
+
+from fingerdesk import __version__
+from fingerdesk.cli import capturing, enrolling, identifying, measuring, records
+from fingerdesk.cli.options import RegistryOption
+from fingerdesk.cli.output import complain
+
+app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+for group in enrolling, identifying, records, capturing, measuring:
+    app.add_typer(group.commands)
+
+
+@app.callback(invoke_without_command=True)
+def window(
+    context: typer.Context,
+    registry: RegistryOption = None,
+    version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False,
+) -> None:
+    """Enroll fingerprints and identify people. With no command, open the window."""
+    if version:
+        print(__version__)
+        raise typer.Exit
+    if registry:
+        os.environ["FINGERDESK_REGISTRY"] = registry  # the command's own option reads it
+    if context.invoked_subcommand is None:
+        if not has_display():
+            raise typer.BadParameter("There is no display to open the window on. Give a command instead.")
+        context.obj(registry, False)
+
+
+@app.command()
+def demo(context: typer.Context) -> None:
+    """Try the program on synthetic people; in the terminal if there is no display."""
+    if has_display():
+        context.obj(None, True)
+    else:
+        from fingerdesk.cli.terminal_demo import run_demo
+
+        run_demo()
+
+
+def has_display() -> bool:
+    return sys.platform in ("win32", "darwin") or any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY")))
+
+
+def run(open_window: Callable[[str | None, bool], None]) -> None:
+    """`open_window` takes the registry's location and whether this is the demo."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    try:
+        app(prog_name="fingerdesk", obj=open_window)
+    except Exception as error:
+        from fingerdesk.desk.faults import explain
+
+        complain(explain(error))
+        sys.exit(1)

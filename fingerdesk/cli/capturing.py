@@ -1,0 +1,58 @@
+"""Commands for readers."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from fingerdesk.cli.options import JsonOption
+from fingerdesk.cli.output import complain, report
+
+commands = typer.Typer()
+
+
+@commands.command()
+def readers(as_json: JsonOption = False) -> None:
+    """List the readers, and say what is wrong with any that cannot be used."""
+    from fingerdesk.readers import NO_READER, find_readers, problem_with
+    from fingerdesk.readers.settings import ReaderSettings
+
+    found = find_readers(ReaderSettings.load())
+    for reader in found:
+        problem = problem_with(reader)
+        words = f"{reader.key}: {reader.name}. {problem or 'Ready.'}"
+        report(as_json, words, reader=reader.key, name=reader.name, ready=not problem, problem=problem)
+    if not found:
+        complain(NO_READER)
+
+
+@commands.command()
+def capture(
+    out: Annotated[Path, typer.Argument(dir_okay=False, help="The image file to write. It is not encrypted.")],
+    reader: Annotated[str, typer.Option(help="A key from 'fingerdesk readers', or 'simulated'.")] = "",
+    timeout: Annotated[float, typer.Option(min=0, max=86400, help="Seconds to wait for a finger.")] = 60,
+    as_json: JsonOption = False,
+) -> None:
+    """Take one print."""
+    from fingerdesk.desk.capture import capture_one
+    from fingerdesk.files.images import image_encoder
+    from fingerdesk.files.private import write_private
+    from fingerdesk.readers import NO_READER, find_readers, preferred
+    from fingerdesk.readers.reader import ReaderError
+    from fingerdesk.readers.settings import ReaderSettings
+    from fingerdesk.readers.simulated import SimulatedReader
+
+    encode, settings, simulated = image_encoder(out), ReaderSettings.load(), SimulatedReader()
+    simulated.touch(0)
+    chosen = preferred([simulated] if reader == simulated.key else find_readers(settings), reader or settings.chosen)
+    if chosen is None or reader not in ("", chosen.key):
+        raise ReaderError(f"There is no reader '{reader}'. 'fingerdesk readers' lists them." if reader else NO_READER)
+    analysis = capture_one(chosen, timeout, complain).analysis
+    write_private(out, encode(analysis.print.pixels))
+    report(
+        as_json,
+        f"Saved {out}, quality {analysis.quality}.",
+        image=str(out),
+        reader=chosen.key,
+        quality=analysis.quality,
+    )

@@ -1,0 +1,64 @@
+"""The options that commands share, and signing in."""
+
+import os
+import sys
+from getpass import getpass
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+if TYPE_CHECKING:
+    from fingerdesk.desk.desk import Desk
+    from fingerdesk.methods.method import Method
+
+RegistryOption = Annotated[
+    str | None,
+    typer.Option(envvar="FINGERDESK_REGISTRY", help="The registry's file; by default, one in your data folder."),
+]
+JsonOption = Annotated[bool, typer.Option("--json", help="Print one JSON object a line.")]
+DpiOption = Annotated[
+    float | None, typer.Option(min=250, max=4800, help="The images' true resolution, overriding their tags.")
+]
+IdOption = Annotated[str, typer.Option("--id", help="The person's ID.")]
+MethodOption = Annotated[str, typer.Option(help="minutiae or moments.")]
+KOption = Annotated[
+    int, typer.Option("-k", min=1, max=100, help="How many nearest impressions vote, and persons are listed.")
+]
+ImagesArgument = Annotated[list[str], typer.Argument(metavar="IMAGE...", show_default=False)]
+
+
+def chosen_method(name: str) -> "Method":
+    from fingerdesk.methods import methods
+
+    if name not in methods():
+        raise typer.BadParameter(f"'{name}' is not one of {', '.join(methods())}.", param_hint="--method")
+    return methods()[name]
+
+
+def operator() -> str:
+    from fingerdesk.registry.operators import DEFAULT_OPERATOR
+
+    return os.environ.get("FINGERDESK_OPERATOR") or DEFAULT_OPERATOR
+
+
+def passphrase(prompt: str = "Passphrase", variable: str = "FINGERDESK_PASSPHRASE", *, twice: bool = False) -> str:
+    if given := os.environ.get(variable):
+        return given
+    if not sys.stdin.isatty():
+        raise typer.BadParameter(f"There is no terminal to ask for the passphrase on. Set {variable}.")
+    typed = getpass(f"{prompt}: ")
+    if twice and getpass("Once more: ") != typed:
+        raise typer.BadParameter("The two passphrases differ.")
+    return typed
+
+
+def location(registry: str | None) -> str:
+    from fingerdesk.registry.database import default_location
+
+    return registry or default_location()
+
+
+def signed_in(registry: str | None) -> "Desk":
+    from fingerdesk.desk.desk import Desk
+
+    return Desk.open(location(registry), passphrase(), operator())

@@ -1,0 +1,35 @@
+"""Results go to standard output, as words or JSON; everything else goes to standard error."""
+
+import json
+import re
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from fingerdesk.runtime import Progress
+
+CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")  # a file's name must not steer the terminal
+
+
+def report(as_json: bool, words: str, /, **fields: object) -> None:
+    print(json.dumps(fields, allow_nan=False) if as_json else CONTROL_CHARACTERS.sub("?", words), flush=True)
+
+
+def complain(words: str) -> None:
+    print(CONTROL_CHARACTERS.sub("?", words), file=sys.stderr)
+
+
+@contextmanager
+def progress_bar(title: str) -> Iterator["Progress"]:
+    """Shown on a terminal only, and only once there is progress to show."""
+    from rich.console import Console
+    from rich.progress import Progress as Bar
+
+    console = Console(stderr=True)
+    with Bar(
+        console=console, transient=True, redirect_stdout=sys.stdout.isatty(), disable=not console.is_terminal
+    ) as bar:
+        task = bar.add_task(title, visible=False)
+        yield lambda done, total: bar.update(task, completed=done, total=total, visible=True)

@@ -1,0 +1,53 @@
+"""Starts Qt, signs the operator in and opens the window."""
+
+import os
+import sys
+from contextlib import ExitStack
+
+from pyqtgraph.util.garbage_collector import GarbageCollector
+from PySide6.QtCore import QSettings
+from PySide6.QtWidgets import QApplication
+
+from fingerdesk.desk.demo import empty_demo_desk
+from fingerdesk.desk.desk import Desk
+from fingerdesk.gui.dialogs import show_error
+from fingerdesk.gui.sign_in import SignIn
+from fingerdesk.gui.theme import apply_theme, icon
+from fingerdesk.gui.window import Window
+from fingerdesk.registry.database import Database, default_location
+from fingerdesk.registry.operators import DEFAULT_OPERATOR
+
+
+def run_window(location: str | None, demo: bool) -> None:
+    app = QApplication(sys.argv[:1])
+    app.setApplicationName("fingerdesk")
+    app.setWindowIcon(icon("fingerprint"))
+    settings = QSettings(QSettings.Format.IniFormat, QSettings.Scope.UserScope, "fingerdesk", "window")
+    apply_theme(str(settings.value("theme", "system")))
+    app.styleHints().colorSchemeChanged.connect(lambda: apply_theme(str(settings.value("theme", "system"))))
+    sys.excepthook = lambda _kind, error, _traceback: show_error(app.activeWindow(), error)
+    collector = GarbageCollector()  # collects on this thread only; Qt's objects must not die on a job's
+
+    with ExitStack() as open_things:
+
+        def open_window(desk: Desk) -> None:
+            window = Window(open_things.enter_context(desk), settings, demo)
+            open_things.callback(window.close)
+            window.show()
+
+        if demo:
+            open_window(open_things.enter_context(empty_demo_desk()))
+        else:
+            sign_in = _ask_who(location or default_location())
+            sign_in.opened.connect(open_window)
+        app.exec()
+    collector.timer.stop()
+
+
+def _ask_who(location: str) -> SignIn:
+    is_new = Database.is_vacant(location)
+    sign_in = SignIn(location, os.environ.get("FINGERDESK_OPERATOR") or DEFAULT_OPERATOR, is_new)
+    sign_in.show()
+    if not is_new and (passphrase := os.environ.get("FINGERDESK_PASSPHRASE")):
+        sign_in.sign_in_with(passphrase)
+    return sign_in

@@ -1,0 +1,209 @@
+"""Who is this? The verdict, the k nearest persons with their votes, and the prints side by side."""
+
+from PySide6.QtCore import QTimer
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QCheckBox, QWidget
+
+from fingerdesk.desk.faults import explain
+from fingerdesk.desk.pairing import Pairing, pair_with_enrolled
+from fingerdesk.desk.sample import Refusal, Sample
+from fingerdesk.desk.verdict import NOBODY, Decision, Nominee, Poll, Verdict
+from fingerdesk.gui.jobs import Lane
+from fingerdesk.gui.pairing_view import PairingView
+from fingerdesk.gui.tables import BarDelegate, Table
+from fingerdesk.gui.widgets import STRETCH, Banner, button, chooser, column, field, label, number, row
+from fingerdesk.gui.words import finger_name, person_name, tr
+from fingerdesk.gui.workspace import Workspace
+from fingerdesk.methods import MATCHER, methods
+from fingerdesk.methods.vote import DEFAULT_K
+
+SETTLE = 150  # ms without a change to the core or ROI before the second method votes again
+
+
+class PollTable(Table):
+    def __init__(self, name: str) -> None:
+        columns = {
+            tr("Person"): lambda nominee: person_name(nominee.person),
+            tr("Votes"): lambda nominee: nominee.votes,
+            tr("Score"): lambda nominee: f"{nominee.score:.1f}",
+        }
+        super().__init__(name, columns, [0, 12, 6], tr("The nearest persons appear here."))
+        self._bars = BarDelegate(self)
+        self.setItemDelegateForColumn(1, self._bars)
+        self.show_poll(NOBODY, DEFAULT_K)
+
+    def show_poll(self, poll: Poll, k: int) -> None:
+        self._bars.full = max(k, sum(nominee.votes for nominee in poll.candidates))
+        self.set_rows(poll.candidates)
+        self.setFixedHeight((min(max(k, 3), 7) + 1) * self.verticalHeader().defaultSectionSize() + 6)
+
+
+class IdentifyTab(QWidget):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self._workspace = workspace
+        self._deciding, self._polling, self._pairing = (Lane(workspace.jobs) for _ in range(3))
+        self._reading: Sample | Refusal | None = None  # the one on show
+        self._waiting = False  # it has not been searched for yet
+
+        self.banner = Banner()
+        self._claim = field(self.tr("Claimed ID"), self.tr("Leave empty to search everyone"))
+        self._k = number(DEFAULT_K, 1, 25)
+        self._automatic = QCheckBox(self.tr("Automatic"))
+        self._automatic.setChecked(bool(workspace.settings.value("automatic", True, bool)))
+        self._automatic.setToolTip(self.tr("Identify each print as soon as it is taken"))
+        self._go = button(self.tr("Identify"), self.identify, "magnify", primary=True)
+        self._method = chooser(self.tr("Second method"), {name: name for name in methods() if name != MATCHER.name})
+        self.matcher_table, self.method_table = (
+            PollTable(self.tr("Nearest by minutiae")),
+            PollTable(self.tr("Nearest by the second method")),
+        )
+        self._caption, self.pairing_view = label(role="muted", wrap=True), PairingView()
+        self._settled = QTimer(self, singleShot=True, interval=SETTLE)
+
+        controls = row(
+            label(self.tr("&Claimed ID"), of=self._claim),
+            (self._claim, 1),
+            label(self.tr("&k nearest"), of=self._k),
+            self._k,
+            self._automatic,
+            self._go,
+        )
+        matcher_heading = label(self.tr("minutiae"), "heading")
+        matcher_heading.setMinimumHeight(self._method.sizeHint().height())
+        polls = row(
+            (
+                column(
+                    row(matcher_heading, label(self.tr("decides who it is"), "muted"), STRETCH),
+                    self.matcher_table,
+                    spacing=4,
+                ),
+                1,
+            ),
+            (
+                column(
+                    row(self._method, label(self.tr("votes only, and can be wrong"), "muted"), STRETCH),
+                    self.method_table,
+                    spacing=4,
+                ),
+                1,
+            ),
+            spacing=12,
+        )
+        self.setLayout(column(controls, self.banner, polls, (self.pairing_view, 1), self._caption, margin=12))
+
+        self._claim.returnPressed.connect(self.identify)
+        self._claim.textChanged.connect(
+            lambda text: self._go.setText(self.tr("Verify") if text.strip() else self.tr("Identify"))
+        )
+        self._k.valueChanged.connect(self.identify)
+        self._automatic.toggled.connect(lambda on: workspace.settings.setValue("automatic", on))
+        self._method.currentIndexChanged.connect(self._poll)
+        self._settled.timeout.connect(self._poll)
+        for table in self.matcher_table, self.method_table:
+            table.chosen.connect(lambda nominee, table=table: self._compare(table, nominee))
+        workspace.print_changed.connect(self._print_changed)
+        workspace.people_changed.connect(self._reset)
+        self._reset()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._identify_if_automatic()
+
+    def _print_changed(self) -> None:
+        now, shown = self._workspace.reading, self._reading
+        if isinstance(now, Sample) and isinstance(shown, Sample) and now.template is shown.template:
+            self._settled.start()
+        else:
+            self._reset()
+
+    def _reset(self) -> None:
+        """Nothing said of the last print may stay beside the next."""
+        self._clear()
+        self._reading = reading = self._workspace.reading
+        self._waiting = isinstance(reading, Sample)
+        self._go.setEnabled(self._waiting)
+        if isinstance(reading, Refusal):
+            self._announce(Verdict.unusable(reading.reason), claimed=False)
+        elif reading:
+            self.banner.announce(
+                "neutral", "fingerprint", self.tr("Print taken"), self.tr("Press Identify to search for it.")
+            )
+        else:
+            advice = self.tr("Put a finger on the reader, or drop an image file on the window.")
+            self.banner.announce("neutral", "fingerprint", self.tr("Ready for a finger"), advice)
+        self._identify_if_automatic()
+
+    def _clear(self) -> None:
+        for lane in self._deciding, self._polling, self._pairing:
+            lane.forget()
+        for table in self.matcher_table, self.method_table:
+            table.show_poll(NOBODY, self._k.value())
+        self.pairing_view.show_pairing(None)
+        self._caption.clear()
+
+    def _identify_if_automatic(self) -> None:
+        if self._waiting and self.isVisible() and self._automatic.isChecked():
+            self.identify()
+
+    def identify(self) -> None:
+        if not (sample := self._workspace.sample):
+            return
+        desk, claim, k = self._workspace.desk, self._claim.text().strip(), self._k.value()
+        self._clear()
+        self._waiting = False
+        self.banner.announce(
+            "neutral", "timer-sand", self.tr("Searching…"), self.tr("Comparing the print with the registry.")
+        )
+        self._deciding.run(
+            self.tr("Searching"),
+            lambda _: desk.verify(sample, claim) if claim else desk.identify(sample, k),
+            lambda verdict: self._show_verdict(verdict, bool(claim)),
+            lambda error: self.banner.announce("warning", "alert", self.tr("Could not check"), explain(error)),
+        )
+
+    def _show_verdict(self, verdict: Verdict, claimed: bool) -> None:
+        self._announce(verdict, claimed)
+        self.matcher_table.show_poll(verdict.poll, self._k.value())
+        self.matcher_table.selectRow(0)
+        self._poll()
+
+    def _announce(self, verdict: Verdict, claimed: bool) -> None:
+        tone, icon_name, title = {
+            Decision.MATCH: ("good", "check-circle", person_name(verdict.person) if verdict.person else ""),
+            Decision.REVIEW: ("warning", "help-circle", self.tr("Not sure")),
+            Decision.NO_MATCH: (
+                "bad",
+                "account-cancel",
+                self.tr("Not this person") if claimed else self.tr("Not enrolled"),
+            ),
+            Decision.UNUSABLE: ("warning", "fingerprint-off", self.tr("Unusable print")),
+        }[verdict.decision]
+        self.banner.announce(tone, icon_name, title, tr(verdict.reason))
+
+    def _poll(self) -> None:
+        if not (sample := self._workspace.sample) or self._waiting:
+            return
+        method, k = methods(self._workspace.roi_size)[self._method.currentData()], self._k.value()
+        self._polling.forget()
+        self.method_table.show_poll(NOBODY, k)
+        self._polling.run(
+            self.tr("Preparing {0}").format(method.name),
+            lambda progress: self._workspace.desk.poll(sample.analysis, method, k, progress),
+            lambda poll: self.method_table.show_poll(poll, k),
+        )
+
+    def _compare(self, table: PollTable, nominee: Nominee | None) -> None:
+        if not nominee or not (sample := self._workspace.sample):
+            return
+        (self.method_table if table is self.matcher_table else self.matcher_table).clearSelection()
+        impression = nominee.person.impression(nominee.impression)
+
+        def show(pairing: Pairing) -> None:
+            self.pairing_view.show_pairing(pairing)
+            caption = self.tr("Left: this print. Right: {0}, {1}. Lines join the {2} minutiae that fit best.")
+            self._caption.setText(
+                caption.format(person_name(nominee.person), finger_name(impression.finger).lower(), len(pairing.pairs))
+            )
+
+        self._pairing.forget()
+        self._pairing.run("", lambda _: pair_with_enrolled(self._workspace.desk, sample, impression), show)

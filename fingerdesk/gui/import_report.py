@@ -1,0 +1,61 @@
+"""Runs an import, and reports what became of each file."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+from PySide6.QtWidgets import QDialog, QWidget
+
+from fingerdesk.desk.faults import explain
+from fingerdesk.desk.importing import ImportLine, Outcome
+from fingerdesk.gui.dialogs import show, show_error
+from fingerdesk.gui.jobs import Cancelled, Lane
+from fingerdesk.gui.tables import Table
+from fingerdesk.gui.widgets import STRETCH, Banner, button, column, row
+from fingerdesk.gui.words import tr
+from fingerdesk.gui.workspace import Workspace
+from fingerdesk.runtime import Progress
+
+
+def run_import(
+    workspace: Workspace, lane: Lane, parent: QWidget, importing: Callable[[Progress], Iterator[ImportLine]]
+) -> None:
+    def finish(error: Exception | None) -> None:
+        workspace.reload_people()
+        if error and not lines and not isinstance(error, Cancelled):
+            show_error(parent, error)
+        else:
+            show(ImportReport(lines, error, parent))
+
+    lines: list[ImportLine] = []
+    lane.run(tr("Importing"), lambda progress: lines.extend(importing(progress)), finish, finish)
+
+
+class ImportReport(QDialog):
+    def __init__(self, lines: list[ImportLine], error: Exception | None, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.setWindowTitle(self.tr("Import"))
+        counts = Counter(line.outcome for line in lines)
+        summary = self.tr("{0} enrolled, {1} already there, {2} refused.").format(
+            *(counts[outcome] for outcome in Outcome)
+        )
+        self.banner = Banner()
+        if error:
+            why = self.tr("Import again to add the rest.") if isinstance(error, Cancelled) else explain(error)
+            self.banner.announce("warning", "stop-circle", self.tr("Import stopped"), f"{summary} {why}")
+        elif counts[Outcome.REFUSED]:
+            self.banner.announce("warning", "alert", self.tr("Imported, with refusals"), summary)
+        else:
+            self.banner.announce("good", "check-circle", self.tr("Imported"), summary)
+        columns = {
+            self.tr("Refused"): lambda line: Path(line.source).name,
+            self.tr("ID"): lambda line: line.person,
+            self.tr("Why"): lambda line: tr(line.reason),
+        }
+        self.table = Table(self.tr("What was refused"), columns, [18, 10, 0])
+        self.table.set_rows([line for line in lines if line.outcome is Outcome.REFUSED])
+        close = button(self.tr("Close"), self.accept, primary=True)
+        close.setDefault(True)
+        self.setLayout(column(self.banner, (self.table, 1), row(STRETCH, close), margin=14))
+        self.table.setVisible(bool(self.table.rows))
+        self.resize(*((900, 420) if self.table.rows else (520, 0)))

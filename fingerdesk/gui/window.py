@@ -1,0 +1,139 @@
+"""The main window: it lays the panels out and routes files to them."""
+
+from pathlib import Path
+
+from PySide6.QtCore import QSettings
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QMainWindow, QSplitter, QTabWidget
+
+from fingerdesk.desk.demo import enroll_demo_people
+from fingerdesk.desk.desk import Desk
+from fingerdesk.desk.importing import import_folder
+from fingerdesk.desk.warm_up import warm_up
+from fingerdesk.files.images import ENDINGS
+from fingerdesk.gui.dialogs import choose_files, confirm, show_error, tell
+from fingerdesk.gui.enroll_tab import EnrollTab
+from fingerdesk.gui.features_tab import FeaturesTab
+from fingerdesk.gui.identify_tab import IdentifyTab
+from fingerdesk.gui.import_report import run_import
+from fingerdesk.gui.jobs import JobBar, Lane
+from fingerdesk.gui.menus import add_menus
+from fingerdesk.gui.people_tab import PeopleTab
+from fingerdesk.gui.roi_panel import RoiPanel
+from fingerdesk.gui.scanner_panel import ScannerPanel
+from fingerdesk.gui.theme import icon
+from fingerdesk.gui.widgets import column, framed, isolated, label
+from fingerdesk.gui.workspace import Workspace
+
+
+class Window(QMainWindow):
+    def __init__(self, desk: Desk, settings: QSettings, demo: bool = False) -> None:
+        super().__init__()
+        self.setWindowTitle(self.tr("fingerdesk demo: nothing is kept") if demo else "fingerdesk")
+        self.setAcceptDrops(True)
+        self.workspace = workspace = Workspace(desk, settings, self)
+        self.chores = Lane(workspace.jobs)  # long work that the menus start
+
+        self.scanner, self.roi = ScannerPanel(workspace, demo), RoiPanel(workspace)
+        self.enroll, self.identify = EnrollTab(workspace), IdentifyTab(workspace)
+        self.features, self.people = FeaturesTab(workspace), PeopleTab(workspace)
+        self.tabs = QTabWidget()
+        for tab, icon_name, title in [
+            (self.enroll, "account-plus", self.tr("Enroll")),
+            (self.identify, "account-search", self.tr("Identify")),
+            (self.features, "chart-bar", self.tr("Features")),
+            (self.people, "account-group", self.tr("People")),
+        ]:
+            self.tabs.addTab(tab, icon(icon_name), title)
+        self.tabs.setCurrentWidget(self.identify)
+        self._splitter = QSplitter(childrenCollapsible=False, handleWidth=8)
+        self._splitter.addWidget(framed(column(self.scanner, (self.roi, 1))))
+        self._splitter.addWidget(self.tabs)
+        self._splitter.setStretchFactor(1, 1)
+        self._splitter.setSizes([390, 900])
+        self.setCentralWidget(framed(column(self._splitter, margin=8)))
+        self._add_status_bar()
+        add_menus(self)
+        self.resize(1300, 690)
+        self.restoreGeometry(settings.value("geometry", b""))  # type: ignore[arg-type]
+        self._splitter.restoreState(settings.value("splitter", b""))  # type: ignore[arg-type]
+
+        workspace.jobs.failed.connect(lambda error: show_error(self, error))
+        self.scanner.files_wanted.connect(self.ask_for_files)
+        workspace.arrived.connect(self._show_arrival)
+        workspace.reload_people()
+        self.chores.run(
+            self.tr("Getting ready; the first start takes longer"), lambda progress: warm_up(desk, progress)
+        )
+        if demo:
+            self.chores.run(
+                self.tr("Enrolling synthetic people"),
+                lambda p: enroll_demo_people(desk, p),
+                lambda _: workspace.reload_people(),
+            )
+
+    def _add_status_bar(self) -> None:
+        reader, self.registry_status = label(), label()
+        self.job_bar = JobBar(self.workspace.jobs)
+        self.statusBar().setSizeGripEnabled(False)
+        self.statusBar().setContentsMargins(8, 0, 8, 2)
+        self.statusBar().addWidget(reader, 1)
+        for part in self.job_bar, self.registry_status:
+            self.statusBar().addPermanentWidget(part)
+        self.scanner.readers.status_changed.connect(reader.setText)
+        self.workspace.people_changed.connect(self._describe_registry)
+
+    def _describe_registry(self) -> None:
+        registry = self.workspace.desk.registry
+        words = self.tr("   {0}   ·   People: {1:,}   ·   Operator: {2}")
+        self.registry_status.setText(
+            words.format(isolated(registry.database.title), len(self.workspace.people), isolated(registry.operator))
+        )
+
+    def _show_arrival(self) -> None:
+        if self.tabs.currentWidget() not in (self.enroll, self.features):
+            self.tabs.setCurrentWidget(self.identify)
+
+    def import_folder(self, folder: Path) -> None:
+        desk, dpi = self.workspace.desk, self.workspace.stated_dpi
+        run_import(self.workspace, self.chores, self, lambda progress: import_folder(desk, folder, dpi, progress))
+
+    def ask_for_files(self) -> None:
+        kinds = self.tr("Images ({0});;All files (*)").format(" ".join(f"*{ending}" for ending in sorted(ENDINGS)))
+        choose_files(self, self.tr("Open prints"), kinds, self.open_paths)
+
+    def open_paths(self, paths: list[Path]) -> None:
+        if len(paths) == 1 and paths[0].is_dir():
+            question = self.tr("Enroll all the prints in {0}?").format(isolated(paths[0].name))
+            confirm(self, question, self.tr("Import"), lambda: self.import_folder(paths[0]))
+        elif len(paths) > 1 and self.tabs.currentWidget() is not self.enroll:
+            tell(
+                self,
+                self.tr("Open one print at a time here. To enroll several of one finger, go to the Enroll tab first."),
+            )
+        else:
+            self.scanner.open_files(paths)
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        event.setAccepted(any(url.isLocalFile() for url in event.mimeData().urls()))
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        self.open_paths([Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()])
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        if self.enroll.sitting.fingers and event.spontaneous():
+            event.ignore()
+            self.ask_to_close()
+            return
+        self.workspace.settings.setValue("geometry", self.saveGeometry())
+        self.workspace.settings.setValue("splitter", self._splitter.saveState())
+        self.scanner.readers.stop()
+        self.workspace.jobs.close()
+
+    def ask_to_close(self) -> None:
+        if self.enroll.sitting.fingers:
+            confirm(
+                self, self.tr("The prints on the Enroll tab are not saved."), self.tr("Quit without saving"), self.close
+            )
+        else:
+            self.close()

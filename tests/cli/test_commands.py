@@ -1,0 +1,115 @@
+import csv
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from PIL import Image
+
+from tests.support import pixels, prints, save, save_folder
+
+
+def test_init_enroll_identify_verify_and_people(fingerdesk, tmp_path):
+    assert fingerdesk("init").status == 0
+    images = [save(tmp_path / f"{touch}.png", 1, touch) for touch in range(3)]
+    enrolled = fingerdesk(
+        "enroll", "--id", "007", "--name", "[red]Zoë", "--finger", "left-thumb", *images[:2], "--json"
+    )
+    assert (enrolled.status, enrolled.lines) == (0, [{"person": "007", "enrolled": 2, "refused": []}])
+    imported = fingerdesk("import", save_folder(tmp_path / "prints", [2, 3], 2), "--json")
+    assert [line["outcome"] for line in imported.lines] == ["enrolled"] * 4
+    assert [(p["id"], p["impressions"]) for p in fingerdesk("people", "--json").lines] == [
+        ("007", 2),
+        ("102", 2),
+        ("103", 2),
+    ]
+    assert "[red]Zoë" in fingerdesk("people").out
+
+    found = fingerdesk("identify", "2.png", save(tmp_path / "stranger.png", 9), "missing.png", "-k", "2", "--json")
+    assert found.status == 1
+    assert [(line["decision"], line["person"], line["voted"]) for line in found.lines] == [
+        ("match", "007", "007"),
+        ("no-match", None, None),
+        ("unusable", None, None),
+    ]
+    assert [candidate["votes"] for candidate in found.lines[0]["candidates"]] == [2, 0]
+
+    right, wrong = (fingerdesk("verify", "--id", claim, "2.png", "--json") for claim in ("007", "102"))
+    assert (right.status, right.lines[0]["decision"], wrong.status, wrong.lines[0]["decision"]) == (
+        0,
+        "match",
+        1,
+        "no-match",
+    )
+    assert right.lines[0]["score"] > wrong.lines[0]["score"]
+
+
+def test_another_method_votes_but_does_not_decide(fingerdesk, desk, tmp_path):
+    desk.enroll("1", "", prints(1))
+    ran = fingerdesk("identify", save(tmp_path / "stranger.png", 9), "--method", "moments", "--json")
+    assert (ran.status, ran.lines[0]["decision"], ran.lines[0]["person"], ran.lines[0]["voted"]) == (
+        0,
+        "no-match",
+        None,
+        "1",
+    )
+
+
+def test_inspect_reports_in_the_files_own_pixels(fingerdesk, tmp_path):
+    Image.fromarray(pixels(2)).resize((720, 840)).save("large.png")
+    (small,) = fingerdesk("inspect", save(tmp_path / "small.png", 2), "--json").lines
+    (large,) = fingerdesk("inspect", "large.png", "--dpi", "1000", "--json").lines
+    assert (small["dpi"], large["dpi"], small["pattern"], len(small["moments"])) == (500, 1000, "left-loop", 12)
+    assert large["core"] == pytest.approx([2 * value for value in small["core"]], abs=10)
+    assert set(small["minutiae"][0]) == {"x", "y", "angle", "type", "confidence"}
+
+
+def test_evaluate_writes_every_pair(fingerdesk, tmp_path):
+    ran = fingerdesk(
+        "evaluate", save_folder(tmp_path / "set", range(3), 2), "--enroll", "1", "--scores", "s.csv", "--json"
+    )
+    assert (ran.lines[0]["eer"], ran.lines[0]["vote"]) == (0, 100)
+    rows = list(csv.reader(Path("s.csv").read_text().splitlines()))
+    assert (rows[0], rows[1][:2], len(rows)) == (["a", "b", "score"], ["100_1.png", "100_2.png"], 16)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "status", "words"),
+    [
+        (["init"], 1, "already a registry"),
+        (["people", "--registry", "nowhere.db"], 1, "fingerdesk init"),
+        (["--registry", "nowhere.db", "people"], 1, "fingerdesk init"),
+        (["enroll", "--id", "1", "missing.png"], 1, "missing.png: The file cannot be read"),
+        (["enroll", "--id", "1", "--finger", "toe", "a.png"], 2, "right-index"),
+        (["identify", "a.png", "--method", "magic"], 2, "minutiae"),
+        (["identify", "a.png", "-k", "0"], 2, "-k"),
+        (["import", "nowhere"], 1, "not a folder"),
+        ([], 2, "no display"),
+    ],
+)
+def test_errors_name_their_cause(fingerdesk, desk, arguments, status, words):
+    ran = fingerdesk(*arguments)
+    assert (ran.status, ran.out) == (status, "")
+    assert words in ran.err
+
+
+def test_an_unexpected_error_is_logged_without_its_message(fingerdesk, desk, monkeypatch, tmp_path):
+    monkeypatch.setattr("fingerdesk.desk.desk.Desk.people", lambda _: {}["Wilhelmina"])
+    ran = fingerdesk("people")
+    log = next(tmp_path.rglob("faults.log")).read_text()
+    assert (ran.status, "KeyError" in log) == (1, True)
+    assert not any(word in ran.err + log for word in ("Wilhelmina", "Traceback"))
+
+
+def test_the_demo_runs_in_a_terminal(fingerdesk):
+    out = fingerdesk("demo").out
+    assert "Synthetic person 1: match. Synthetic person 1 (D001)" in out
+    assert "a stranger: no-match" in out
+
+
+def test_help_loads_no_heavy_library():
+    imports = subprocess.run(
+        [sys.executable, "-X", "importtime", "-m", "fingerdesk", "--help"], capture_output=True, text=True
+    )
+    assert "identify" in imports.stdout
+    assert not [library for library in ("numpy", "PySide6", "sqlalchemy") if library in imports.stderr]

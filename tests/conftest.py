@@ -1,0 +1,54 @@
+import os
+import threading
+
+import pytest
+from hypothesis import settings
+
+os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
+from fingerdesk import Desk
+from tests.readers.simulated_usb import SimulatedBus
+from tests.support import PASSPHRASE
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def private_home(tmp_path, monkeypatch):
+    """No test reads or writes the user's own settings, registry or log."""
+    for kind in "CONFIG", "DATA", "STATE":
+        monkeypatch.setenv(f"XDG_{kind}_HOME", str(tmp_path / kind.lower()))
+    for name in [name for name in os.environ if name.startswith("FINGERDESK_")]:
+        monkeypatch.delenv(name)
+
+
+@pytest.fixture(autouse=True)
+def no_leaked_thread():
+    before = set(threading.enumerate())
+    yield
+    for thread in set(threading.enumerate()) - before:
+        if not isinstance(thread, threading._DummyThread):
+            thread.join(2)
+            assert not thread.is_alive(), f"{thread.name} is still running"
+
+
+@pytest.fixture
+def location(tmp_path):
+    return str(tmp_path / "registry.db")
+
+
+@pytest.fixture
+def desk(location):
+    with Desk.create(location, PASSPHRASE) as opened:
+        yield opened
+
+
+@pytest.fixture
+def bus(monkeypatch):
+    """An empty USB bus beneath the real pyusb, in place of this computer's."""
+    simulated = SimulatedBus()
+    monkeypatch.setattr("fingerdesk.readers.usb_bus.backend", lambda: simulated)
+    monkeypatch.setattr("fingerdesk.readers.find_libfprint", lambda devices: [])
+    return simulated

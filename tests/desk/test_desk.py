@@ -1,0 +1,117 @@
+import pytest
+
+from fingerdesk import Decision, Desk, Finger, FingerdeskError, FingerPrints
+from fingerdesk.desk.enrollment import AlreadyEnrolled, IdInUse
+from fingerdesk.desk.importing import Outcome, import_folder
+from fingerdesk.desk.verdict import Nominee, decide
+from fingerdesk.methods.minutiae import Minutiae
+from fingerdesk.methods.moments import Moments
+from fingerdesk.runtime import no_progress
+from tests.support import PASSPHRASE, prints, sample, save, save_folder
+
+
+@pytest.fixture
+def ana(desk):
+    desk.enroll("2", "Bo", prints(2))
+    return desk.enroll("1", "Ana", prints(1)).person
+
+
+def test_identify_and_verify(desk, ana):
+    assert desk.identify(sample(1, 5)).person == desk.verify(sample(1, 5), "1").person == ana
+    for verdict in desk.identify(sample(3)), desk.verify(sample(2, 5), "1"):
+        assert (verdict.decision, verdict.person, verdict.poll.voted) == (Decision.NO_MATCH, None, None)
+
+
+def test_an_empty_registry_knows_nobody(desk):
+    assert desk.identify(sample(1)).decision is Decision.NO_MATCH
+    assert desk.poll(sample(1).analysis, Moments()).candidates == []
+
+
+@pytest.mark.parametrize(
+    ("scores", "decision"), [([60, 59], "match"), ([90, 60], "review"), ([59, 0], "review"), ([49, 48], "no-match")]
+)
+def test_a_match_needs_exactly_one_person_above_the_threshold(scores, decision):
+    assert decide([Nominee(None, 0, score, 0) for score in scores], 60)[0] == decision
+
+
+def test_a_finger_cannot_be_enrolled_under_a_second_id(desk, ana):
+    with pytest.raises(AlreadyEnrolled, match=r"Ana \(1\)"):
+        desk.enroll("3", "Cy", prints(1, [4, 5]))
+    assert len(desk.people()) == 2
+
+
+def test_new_prints_join_a_record_only_if_they_match_it_or_the_operator_vouches(desk, ana):
+    assert len(desk.enroll("1", "", prints(1, [4])).person.impressions) == 4
+    with pytest.raises(IdInUse):
+        desk.enroll("1", "Ana", prints(3, position=Finger.LEFT_INDEX))
+    assert len(desk.enroll("1", "", prints(3, position=Finger.LEFT_INDEX), same_person=True).person.fingers) == 2
+
+
+def test_an_impression_of_another_finger_is_left_out(desk):
+    enrollment = desk.enroll("1", "", [FingerPrints(Finger.LEFT_RING, [sample(1, 0), sample(2, 0), sample(1, 1)])])
+    assert (enrollment.enrolled, [refusal.source for refusal in enrollment.refused]) == (
+        [sample(1, 0), sample(1, 1)],
+        ["2_0"],
+    )
+    with pytest.raises(FingerdeskError, match="do not match each other"):
+        desk.enroll("2", "", [FingerPrints(Finger.LEFT_RING, [sample(3), sample(4)])])
+
+
+@pytest.mark.parametrize("person_id", ["", "  ", "a\x00b", "x" * 101])
+def test_a_bad_id_is_refused(desk, person_id):
+    with pytest.raises(FingerdeskError, match="ID"):
+        desk.enroll(person_id, "", prints(1))
+
+
+def test_another_desks_changes_are_seen_by_every_method(desk, ana, location):
+    with Desk.open(location, PASSPHRASE) as other:
+        assert other.poll(sample(1).analysis, Moments(), k=1).voted == other.identify(sample(1, 5)).person == ana
+        desk.erase("1")
+        cy = desk.enroll("3", "Cy", prints(3)).person
+        assert other.identify(sample(1, 5)).decision is Decision.NO_MATCH
+        assert [c.person.id for c in other.poll(sample(3).analysis, Moments()).candidates] == ["3", "2"]
+        assert other.identify(sample(3, 5)).person == cy
+
+
+def test_templates_are_derived_once_for_each_roi_size(desk, ana, location):
+    def derived(at, method):
+        steps = []
+        assert at.poll(sample(1).analysis, method, 1, lambda done, _: steps.append(done)).candidates[0].score == 100
+        return max(steps, default=0)
+
+    with Desk.open(location, PASSPHRASE) as reopened:
+        assert [derived(desk, Moments(128)), derived(desk, Moments(96)), derived(reopened, Moments(128))] == [6, 6, 0]
+
+
+def test_a_new_extractors_templates_are_rebuilt_and_an_interruption_resumes(desk, ana, location, monkeypatch):
+    def interrupt(done, total):
+        if done == 3:
+            raise KeyboardInterrupt
+
+    monkeypatch.setattr(Minutiae, "version", "minutiae of the future")
+    monkeypatch.setattr("fingerdesk.desk.mirror.BATCH", 2)
+    totals = set()
+    with Desk.open(location, PASSPHRASE) as upgraded:
+        with pytest.raises(KeyboardInterrupt):
+            upgraded.prepare(interrupt)
+        upgraded.prepare(lambda _, total: totals.add(total))
+        assert totals == {4}
+        assert upgraded.identify(sample(1, 5)).poll.candidates[0].votes == 3
+
+
+def test_importing_twice_changes_nothing(desk, tmp_path):
+    folder = save_folder(tmp_path / "prints", [1, 2], 2)
+    save(folder / "103_1.png", 1, 5)
+    first = list(import_folder(desk, folder, progress=no_progress))
+    assert [line.outcome for line in first] == [Outcome.ENROLLED] * 4 + [Outcome.REFUSED]
+    assert "101" in first[-1].reason
+    people = desk.people()
+    assert [line.outcome for line in import_folder(desk, folder)] == [Outcome.UNCHANGED] * 4 + [Outcome.REFUSED]
+    assert desk.people() == people
+
+
+def test_a_persons_own_folder_may_hold_several_fingers(desk, tmp_path):
+    for finger in 1, 2:
+        save(tmp_path / "prints" / "Ana" / f"scan {finger}.png", finger)
+    assert {line.outcome for line in import_folder(desk, tmp_path / "prints")} == {Outcome.ENROLLED}
+    assert desk.identify(sample(2, 5)).person.id == "Ana"

@@ -1,0 +1,95 @@
+from contextlib import suppress
+from io import BytesIO
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from PIL import Image, ImageOps
+
+from fingerdesk import Sample, UnusablePrint
+from fingerdesk.files.images import decode_print, read_print
+from fingerdesk.methods import MATCHER
+from fingerdesk.methods.minutiae.scale import threshold
+from tests.support import pixels, sample
+
+IMAGE = Image.fromarray(pixels(2))
+
+
+def saved(image, kind="PNG", **options):
+    image.save(file := BytesIO(), kind, **options)
+    return file.getvalue()
+
+
+def enlarged(across, down=None):
+    return IMAGE.resize((round(360 * across), round(420 * (down or across))), Image.Resampling.BICUBIC)
+
+
+def mirrored_with_exif():
+    exif = Image.Exif()
+    exif[0x0112] = 2
+    return saved(ImageOps.mirror(IMAGE), "JPEG", exif=exif)
+
+
+def on_a_page():
+    page = Image.new("L", (2400, 3000), 248)
+    page.paste(IMAGE, (1500, 700))
+    return saved(page, compress_level=1)
+
+
+AS_PEOPLE_SAVE_IT = {
+    "screen tag": lambda: saved(IMAGE, "BMP", dpi=(72, 72)),
+    "an editor's 300 dpi tag": lambda: saved(IMAGE, dpi=(300, 300)),
+    "1000 dpi": lambda: saved(enlarged(2), "TIFF", dpi=(1000, 1000)),
+    "oblong pixels": lambda: saved(enlarged(1.2, 2), dpi=(600, 1000)),
+    "colour JPEG": lambda: saved(ImageOps.colorize(IMAGE, "navy", "beige"), "JPEG"),
+    "12 bits in 16": lambda: saved(Image.fromarray(pixels(2).astype(np.uint16) * 16), "TIFF"),
+    "ink on transparency": lambda: saved(Image.merge("LA", [Image.new("L", IMAGE.size), ImageOps.invert(IMAGE)])),
+    "palette": lambda: saved(IMAGE.convert("RGB").quantize(16), "GIF"),
+    "bilevel": lambda: saved(IMAGE.point(lambda grey: 255 * (grey > 140)).convert("1"), "TIFF"),
+    "negative": lambda: saved(ImageOps.invert(IMAGE)),
+    "on a black canvas": lambda: saved(ImageOps.expand(IMAGE, 40, fill=0)),
+    "exif": mirrored_with_exif,
+    "page": on_a_page,
+}
+
+
+@pytest.mark.parametrize("way", AS_PEOPLE_SAVE_IT)
+def test_a_print_matches_however_it_was_saved(way):
+    taken = Sample.of(decode_print(AS_PEOPLE_SAVE_IT[way]()))
+    assert MATCHER.score(taken.template, sample(2, 1).template) > threshold(1_000_000)
+
+
+def test_an_untagged_resolution_is_asked_for():
+    with pytest.raises(UnusablePrint, match=r"resolution.*about (900|1000|1100) dpi"):
+        decode_print(saved(enlarged(2)))
+    assert decode_print(saved(enlarged(2), dpi=(72, 72)), dpi=1000).pixels.shape == (420, 360)
+
+
+@pytest.mark.parametrize(
+    ("make", "reason"),
+    [
+        (lambda: b"", "empty"),
+        (lambda: b"ID,Name\n", "not an image"),
+        (lambda: saved(IMAGE)[:5000], "cut short"),
+        (lambda: saved(IMAGE, "TIFF", save_all=True, append_images=[IMAGE]), "several pages"),
+        (lambda: saved(Image.new("1", (7000, 7000))), "40 megapixels"),
+    ],
+)
+def test_a_bad_file_is_refused_with_the_cause(make, reason):
+    with pytest.raises(UnusablePrint, match=reason):
+        decode_print(make())
+
+
+def test_a_missing_file_and_a_folder_are_refused(tmp_path):
+    for path in tmp_path / "gone.png", tmp_path:
+        with pytest.raises(UnusablePrint, match="cannot be read"):
+            read_print(path)
+
+
+@given(st.sampled_from(["PNG", "TIFF", "BMP", "JPEG", "GIF"]), st.integers(0, 199), st.integers(0, 255))
+def test_an_altered_file_gives_a_print_or_a_refusal(kind, place, value):
+    data = bytearray(saved(IMAGE.crop((100, 100, 164, 164)), kind))
+    data[place] = value
+    with suppress(UnusablePrint):
+        assert decode_print(bytes(data)).pixels.dtype == np.uint8

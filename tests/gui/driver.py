@@ -1,0 +1,101 @@
+"""Works the real window as an operator does: by names, button texts, keys and the mouse."""
+
+from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtGui import QAction, QDragEnterEvent, QDropEvent
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QDialog, QFileDialog, QLineEdit, QWidget
+
+PATIENCE = 120_000  # ms; the first test waits for numba
+
+
+def plain(text):
+    return text.replace("&", "").translate(dict.fromkeys(map(ord, "\u200e\u2068\u2069")))
+
+
+class Driver:
+    def __init__(self, window, qtbot):
+        self.window, self.qtbot = window, qtbot
+        self.settle()
+
+    def wait(self, condition):
+        self.qtbot.waitUntil(lambda: bool(condition()), timeout=PATIENCE)
+
+    def settle(self):
+        QApplication.processEvents()
+        self.wait(lambda: self.window.workspace.jobs.idle)
+
+    @property
+    def dialog(self):
+        return next((d for d in reversed(self.window.findChildren(QDialog)) if d.isVisible()), None)
+
+    def _visible(self, kind):
+        return [widget for widget in (self.dialog or self.window).findChildren(kind) if widget.isVisible()]
+
+    def named(self, name):
+        (widget,) = (widget for widget in self._visible(QWidget) if widget.accessibleName() == name)
+        return widget
+
+    def click(self, text):
+        (button,) = (button for button in self._visible(QAbstractButton) if plain(button.text()) == text)
+        assert button.isEnabled()
+        QTest.mouseClick(
+            button, Qt.MouseButton.LeftButton, pos=button.rect().center() - QPointF(button.width() / 2 - 8, 0).toPoint()
+        )
+        self.settle()
+
+    def menu(self, text):
+        (action,) = (action for action in self.window.menuBar().findChildren(QAction) if plain(action.text()) == text)
+        assert action.isEnabled()
+        action.trigger()
+        self.settle()
+
+    def type(self, name, text):
+        field = self.named(name)
+        field.setFocus()
+        field.selectAll()
+        QTest.keyClick(field, Qt.Key.Key_Delete)
+        if text.isascii():
+            QTest.keyClicks(field, text)
+        else:
+            field.insert(text)
+        self.settle()
+
+    def press(self, key, modifier=Qt.KeyboardModifier.NoModifier):
+        QTest.keyClick((self.dialog or self.window).focusWidget(), key, modifier)
+        self.settle()
+
+    def select(self, name, text):
+        box = self.named(name)
+        assert isinstance(box, QComboBox)
+        assert box.findText(text) >= 0
+        box.setCurrentText(text)
+        box.activated.emit(box.currentIndex())
+        self.settle()
+
+    def choose_path(self, path):
+        assert isinstance(self.dialog, QFileDialog)
+        self.dialog.findChild(QLineEdit, "fileNameEdit").setText(str(path))
+        self.dialog.accept()
+        self.settle()
+
+    def drop(self, *paths):
+        data = QMimeData()
+        data.setUrls([QUrl.fromLocalFile(str(path)) for path in paths])
+        how = Qt.DropAction.CopyAction, data, Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
+        QApplication.sendEvent(self.window, QDragEnterEvent(QPointF(self.window.rect().center()), *how))
+        QApplication.sendEvent(self.window, QDropEvent(QPointF(self.window.rect().center()), *how))
+        self.settle()
+
+    def touch(self, put_finger_down):
+        """Returns once the reader has taken, or missed, the press."""
+        with self.qtbot.waitSignal(self.window.workspace.arrived, timeout=PATIENCE):
+            put_finger_down()
+        self.settle()
+
+    @property
+    def headline(self):
+        return plain(self.window.tabs.currentWidget().banner.title.text())
+
+    @property
+    def explanation(self):
+        return plain(self.window.tabs.currentWidget().banner.detail.text())

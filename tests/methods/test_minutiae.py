@@ -1,0 +1,57 @@
+import cv2
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from fingerdesk import Print, Sample
+from fingerdesk.methods import MATCHER
+from fingerdesk.methods.gallery import Gallery
+from fingerdesk.methods.minutiae.scale import LOWEST_THRESHOLD, REVIEW_MARGIN, threshold
+from fingerdesk.runtime import no_progress
+from tests.support import pixels, sample
+
+FINGERS = range(10)
+
+
+def test_mates_match_and_strangers_do_not():
+    scores = MATCHER.score_pairs([sample(f, touch).template for f in FINGERS for touch in (0, 1)], no_progress)
+    mated = np.kron(np.eye(len(FINGERS), dtype=bool), np.ones((2, 2), bool))
+    assert scores[mated].min() > threshold(1_000_000)
+    assert scores[~mated].max() < LOWEST_THRESHOLD
+
+
+@given(st.sampled_from(FINGERS), st.sampled_from(FINGERS))
+def test_it_does_not_matter_which_print_is_the_probe(first, second):
+    a, b = sample(first, 0).template, sample(second, 1).template
+    assert MATCHER.score(a, b) == MATCHER.score(b, a)
+    assert np.array_equal(MATCHER.paired(a, b), MATCHER.paired(b, a)[:, ::-1])
+
+
+@settings(max_examples=10)
+@given(st.integers(0, 359))
+def test_a_print_matches_at_any_turn_and_its_pairs_lie_on_the_same_skin(degrees):
+    turn = cv2.getRotationMatrix2D((180, 210), degrees, 1) + np.array([[0, 0, 60], [0, 0, 30]])
+    turned, upright = Sample.of(Print(cv2.warpAffine(pixels(3), turn, (480, 480), borderValue=248))), sample(3)
+    assert MATCHER.score(turned.template, sample(3, 1).template) > threshold(1_000_000)
+    here, there = (
+        one.analysis.origin + (minutiae := one.analysis.minutiae[own])["x"] + 1j * minutiae["y"]
+        for one, own in zip((upright, turned), MATCHER.paired(upright.template, turned.template).T, strict=True)
+    )
+    assert np.median(np.abs([1, 1j] @ turn @ [here.real, here.imag, np.ones(len(here))] - there)) < 2
+
+
+def test_a_mirror_image_is_another_finger():
+    mirrored = Sample.of(Print(pixels(4)[:, ::-1].copy()))
+    assert MATCHER.score(mirrored.template, sample(4).template) < LOWEST_THRESHOLD - REVIEW_MARGIN
+
+
+def test_the_shortlist_finds_the_mate_among_many():
+    templates = {key: sample(key % 9, key % 2).template for key in range(2000)} | {2000: sample(9).template}
+    matches = MATCHER.search(sample(9, 1).template, Gallery.from_templates(templates, np.arange(2001)))
+    assert len(matches.scores) < 500
+    assert matches.persons[matches.scores.argmax()] == 2000
+
+
+def test_the_threshold_follows_the_gallery_and_is_never_loose():
+    assert [threshold(size) for size in (1, 100, 10_000)] == pytest.approx([50, 50, 70])

@@ -1,0 +1,54 @@
+"""The figures in docs/figures.md that need real prints. Run with -s to see them."""
+
+from collections import Counter
+from itertools import combinations
+
+import numpy as np
+import pytest
+
+from fingerdesk import Finger, FingerPrints, Sample
+from fingerdesk.methods import MATCHER
+from fingerdesk.methods.minutiae.template import unpack
+from fingerdesk.methods.minutiae.warp import warp
+from fingerdesk.runtime import in_parallel
+from tests.support import SHARED, needs_shared
+
+pytestmark = needs_shared
+
+
+@pytest.fixture(scope="module")
+def fingers():
+    samples = list(in_parallel(Sample.read, sorted((SHARED / "prints" / "crossmatch").iterdir())))
+    return [samples[first : first + 8] for first in range(0, 51 * 8, 8)]
+
+
+def test_the_enrolled_are_identified_and_nobody_gets_a_wrong_name(desk, fingers):
+    for number, samples in enumerate(fingers[:40]):
+        desk.enroll(str(number), "", [FingerPrints(Finger.UNKNOWN, samples[:3])])
+    named = [(number, desk.identify(probe).person) for number, samples in enumerate(fingers) for probe in samples[3:]]
+    right = Counter(person.id == str(number) for number, person in named if person)
+    print(f"identified {right[True]} of 200; wrong names {right[False]} of {len(named)}")
+    assert right[True] >= 0.98 * 200
+    assert right[False] == 0
+
+
+def core_error(a, b):
+    pairs = np.ascontiguousarray(MATCHER.paired(a.template, b.template))
+    if not len(pairs):
+        return np.inf
+    places, _ = warp(
+        unpack(a.template.detail), unpack(b.template.detail), pairs, np.array([a.analysis.core], np.complex64)
+    )
+    return abs(places[0] - b.analysis.core)
+
+
+def test_the_reference_point_falls_on_the_same_skin(fingers):
+    share = np.mean([core_error(a, b) <= 15 for samples in fingers for a, b in combinations(samples, 2)])
+    print(f"reference point within 15 px in {share:.1%} of mated pairs")
+    assert share >= 0.9
+
+
+def test_a_fingers_impressions_get_one_class(fingers):
+    share = np.mean([max(Counter(s.analysis.pattern for s in samples).values()) / 8 for samples in fingers])
+    print(f"their finger's commonest class: {share:.1%} of impressions")
+    assert share >= 0.9

@@ -1,0 +1,45 @@
+"""Synthetic prints for the tests, and the real ones where they are to be had."""
+
+import os
+from functools import cache
+from pathlib import Path
+
+import pytest
+
+from fingerdesk import Finger, FingerPrints, Sample
+from fingerdesk.files.images import encode_image
+from fingerdesk.synthetic import grow_finger, press
+
+PASSPHRASE = "correct horse battery"
+ROOT = Path(__file__).parent.parent
+SHARED = Path(os.environ.get("SHARED", ROOT.parent / "shared"))
+
+needs_shared = pytest.mark.skipif(not SHARED.is_dir(), reason="the real data in ../shared is absent")
+
+
+@cache
+def pixels(finger, touch=0, **how):
+    return press(grow_finger(finger), touch, **how).pixels
+
+
+@cache
+def sample(finger, touch=0, **how):
+    return Sample.of(press(grow_finger(finger), touch, **how), f"{finger}_{touch}")
+
+
+def prints(finger, touches=(0, 1, 2), position=Finger.RIGHT_INDEX):
+    return [FingerPrints(position, [sample(finger, touch) for touch in touches])]
+
+
+def save(path, finger, touch=0, **how):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(encode_image(pixels(finger, touch, **how)))
+    return path
+
+
+def save_folder(folder, fingers, touches):
+    """Finger 1 is person 101."""
+    for finger in fingers:
+        for touch in range(touches):
+            save(folder / f"{100 + finger}_{touch + 1}.png", finger, touch)
+    return folder
