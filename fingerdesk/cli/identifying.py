@@ -13,6 +13,7 @@ from fingerdesk.cli.options import (
     KOption,
     MethodOption,
     RegistryOption,
+    SettingsOption,
     chosen_method,
     signed_in,
 )
@@ -29,6 +30,7 @@ commands = typer.Typer()
 def identify(
     images: ImagesArgument,
     method: MethodOption = "minutiae",
+    settings: SettingsOption = None,
     k: KOption = 3,
     dpi: DpiOption = None,
     registry: RegistryOption = None,
@@ -40,7 +42,7 @@ def identify(
     from fingerdesk.methods import MATCHER
     from fingerdesk.runtime import in_parallel
 
-    voter, refused = chosen_method(method), False
+    voter, refused = chosen_method(method, settings), False
     with signed_in(registry) as desk, progress_bar(f"Preparing {method}") as progress:
         for reading in in_parallel(lambda image: read_or_refuse(image, dpi), images):
             if isinstance(reading, Refusal):
@@ -73,6 +75,7 @@ def verify(
     image: str,
     person_id: IdOption,
     method: MethodOption = "minutiae",
+    settings: SettingsOption = None,
     dpi: DpiOption = None,
     registry: RegistryOption = None,
     as_json: JsonOption = False,
@@ -81,7 +84,7 @@ def verify(
     from fingerdesk.desk.sample import Refusal, read_or_refuse
     from fingerdesk.desk.verdict import Verdict
 
-    scorer, score = chosen_method(method), None
+    scorer, score = chosen_method(method, settings), None
     with signed_in(registry) as desk:
         reading = read_or_refuse(image, dpi)
         if isinstance(reading, Refusal):

@@ -1,15 +1,16 @@
 """Commands that measure the product."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
-from fingerdesk.cli.options import DpiOption, JsonOption, KOption, MethodOption, chosen_method
+from fingerdesk.cli.options import DpiOption, JsonOption, KOption, MethodOption, SettingsOption, chosen_method
 from fingerdesk.cli.output import progress_bar, report
 
 commands = typer.Typer()
 
+HandwritingOption = Annotated[bool, typer.Option("--handwriting", help="The folder holds a folder for each writer.")]
 FIGURES = {
     "eer": "equal error rate",
     "fmr1000": "mates missed at 0.1% false matches",
@@ -21,7 +22,9 @@ FIGURES = {
 @commands.command()
 def evaluate(
     folder: Path,
-    method: MethodOption = "minutiae",
+    method: MethodOption = "",
+    settings: SettingsOption = None,
+    handwriting: HandwritingOption = False,
     enroll: Annotated[int, typer.Option(min=1, help="How many of each finger's impressions are enrolled.")] = 3,
     k: KOption = 3,
     scores: Annotated[
@@ -33,11 +36,46 @@ def evaluate(
     """Measure a method's accuracy on a labelled folder. Needs no registry."""
     from fingerdesk.evaluation import accuracy
 
+    method = method or ("roughsets" if handwriting else "minutiae")
+    if handwriting and method != "roughsets":
+        raise typer.BadParameter("Only roughsets reads handwriting.", param_hint="--method")
     with progress_bar("Evaluating") as progress:
-        result = accuracy.evaluate(folder, chosen_method(method), enroll, k, dpi, progress)
+        result = accuracy.evaluate(
+            folder, chosen_method(method, settings), enroll, k, dpi, progress, handwriting=handwriting
+        )
     if scores:
         result.write_scores(folder, scores)
-    figures = result.figures()
+    figures = result.figures
     lines = [f"{method} on {len(result.paths)} images, {result.unusable} of them unusable"]
     lines += [f"{value:7.2f}%  {FIGURES[name]}" for name, value in figures.items() if value is not None]
     report(as_json, "\n".join(lines), method=method, images=len(result.paths), unusable=result.unusable, **figures)
+
+
+@commands.command()
+def tables(
+    paper: Literal["moments", "zernike", "roughsets"],
+    folder: Path,
+    handwriting: HandwritingOption = False,
+    dpi: DpiOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Regenerate a paper's table of results on a labelled folder."""
+    from fingerdesk.evaluation.papers import paper_table
+
+    if handwriting and paper != "roughsets":
+        raise typer.BadParameter("Only roughsets reads handwriting.", param_hint="--handwriting")
+    headings: list[str] = []
+    for row in paper_table(paper, folder, dpi, handwriting):
+        cells = (
+            f"{value:.2g}" if name == "p" else f"{value:.1f}" if isinstance(value, float) else str(value)
+            for name, value in row.items()
+        )
+        lines = [cells] if headings == list(row) else [headings := list(row), cells]
+        report(
+            as_json,
+            "\n".join(
+                "  ".join(cell.rjust(max(len(name), 10)) for name, cell in zip(row, line, strict=True))
+                for line in lines
+            ),
+            **row,
+        )

@@ -20,19 +20,26 @@ DpiOption = Annotated[
     float | None, typer.Option(min=250, max=4800, help="The images' true resolution, overriding their tags.")
 ]
 IdOption = Annotated[str, typer.Option("--id", help="The person's ID.")]
-MethodOption = Annotated[str, typer.Option(help="minutiae or moments.")]
+MethodOption = Annotated[str, typer.Option(help="minutiae, moments, tiled-moments, zernike or roughsets.")]
+SettingsOption = Annotated[
+    list[str] | None, typer.Option("--set", metavar="NAME=VALUE", help="A setting of the method.")
+]
 KOption = Annotated[
     int, typer.Option("-k", min=1, max=100, help="How many nearest impressions vote, and persons are listed.")
 ]
 ImagesArgument = Annotated[list[str], typer.Argument(metavar="IMAGE...", show_default=False)]
 
 
-def chosen_method(name: str) -> "Method":
-    from fingerdesk.methods import methods
+def chosen_method(name: str, settings: list[str] | None = None) -> "Method":
+    from fingerdesk.methods import METHODS
+    from fingerdesk.methods.method import configured
 
-    if name not in methods():
-        raise typer.BadParameter(f"'{name}' is not one of {', '.join(methods())}.", param_hint="--method")
-    return methods()[name]
+    if name not in METHODS:
+        raise typer.BadParameter(f"'{name}' is not one of {', '.join(METHODS)}.", param_hint="--method")
+    try:
+        return configured(METHODS[name], dict(setting.partition("=")[::2] for setting in settings or ()))
+    except ValueError as error:
+        raise typer.BadParameter(str(error), param_hint="--set") from error
 
 
 def operator() -> str:

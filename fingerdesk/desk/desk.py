@@ -1,7 +1,7 @@
 """The desk: everything that the window, the command line and scripts can do with a registry."""
 
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
@@ -24,7 +24,7 @@ from fingerdesk.registry.operators import DEFAULT_OPERATOR
 from fingerdesk.registry.records import Impression, Person, now
 from fingerdesk.registry.sealing import new_row_key
 from fingerdesk.registry.store import Registry
-from fingerdesk.runtime import Progress, no_progress
+from fingerdesk.runtime import Progress, Result, no_progress
 
 
 class Desk:
@@ -158,6 +158,13 @@ class Desk:
         """Any method's score for a claim to be this person. This decides nothing."""
         with self._current() as mirror:
             return method.likeness(method.extract(analysis), mirror.gallery(method), self.person(person_id).key)
+
+    def explain(
+        self, method: Method, view: Callable[[Callable[[], Gallery]], Result], progress: Progress = no_progress
+    ) -> Result:
+        """Lend a method's gallery to `view`, which gets a function that loads it."""
+        with self._current() as mirror:
+            return view(lambda: mirror.gallery(method, progress))
 
     def _search(self, sample: Sample, gallery: Gallery, k: int) -> tuple[list[Nominee], Poll]:
         """The two nearest persons, whatever k is, and the vote of the k nearest."""

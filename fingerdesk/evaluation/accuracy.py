@@ -1,19 +1,22 @@
 """Measures a method on a labelled folder, with each finger as an identity."""
 
-import csv
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain, combinations
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
-from fingerdesk.analysis import analyse
+from fingerdesk.analysis import Analysis, analyse
+from fingerdesk.evaluation.handwriting import handwriting_template
 from fingerdesk.evaluation.rates import ErrorCurve
 from fingerdesk.files.folders import labelled_images
 from fingerdesk.files.images import read_print
-from fingerdesk.files.spreadsheets import as_text
+from fingerdesk.files.private import private_file
+from fingerdesk.files.spreadsheets import write_csv
 from fingerdesk.methods.gallery import Gallery, Template
 from fingerdesk.methods.method import Method
 from fingerdesk.methods.vote import DEFAULT_K, Ranking
@@ -21,16 +24,26 @@ from fingerdesk.prints import Array, FingerdeskError, UnusablePrint
 from fingerdesk.runtime import Progress, in_parallel, no_progress, with_progress
 
 DEFAULT_ENROLLED = 3
+DEEPEST_RANK = 10
 MOST_IMAGES = 5000  # every pair is scored
+
+
+class Mistake(NamedTuple):
+    kind: str
+    first: int  # places in `Evaluation.paths`
+    second: int
+    score: float
 
 
 @dataclass(frozen=True)
 class Evaluation:
+    method: str
+    k: int
     paths: list[Path]
     fingers: Array  # a number for each image's finger
     unusable: int
     scores: Array  # of every two images; an unusable one scores lowest
-    rankings: dict[int, Ranking]  # for each probe, by its place in `paths`
+    rankings: dict[int, Ranking]  # for each probe, by its place in `paths`; `DEEPEST_RANK` persons or more
 
     @cached_property
     def pairs(self) -> tuple[Array, Array]:
@@ -43,28 +56,47 @@ class Evaluation:
     def curve(self) -> ErrorCurve:
         return ErrorCurve.of(*self.pairs)
 
+    @cached_property
     def figures(self) -> dict[str, float | None]:
         """In per cent. `rank1` and `vote` are None where no finger has an impression left to probe with."""
-
-        def share_right(answers: list[int | None]) -> float | None:
-            return 100 * float(np.mean(self.fingers[list(self.rankings)] == answers)) if answers else None
-
         return {
             "eer": 100 * self.curve.equal_error_rate,
             "fmr1000": 100 * self.curve.misses_at(1e-3),
-            "rank1": share_right([r.candidates[0].person if r.candidates else None for r in self.rankings.values()]),
-            "vote": share_right([ranking.voted for ranking in self.rankings.values()]),
+            "rank1": self.within_rank(1) if self.rankings else None,
+            "vote": voted_right(self.rankings, self.fingers, self.k) if self.rankings else None,
         }
 
+    def within_rank(self, rank: int) -> float:
+        """The probes, in per cent, whose finger is among the nearest so many."""
+        found = [
+            any(c.person == self.fingers[place] for c in r.candidates[:rank]) for place, r in self.rankings.items()
+        ]
+        return 100 * float(np.mean(found))
+
+    def mistakes(self, most: int = 20) -> list[Mistake]:
+        """Probes nearest to the wrong finger, then the worst of the pairs that no threshold can tell apart."""
+        mated, impostors = self.pairs
+        first, second = np.triu_indices(len(self.paths), 1)
+        scores, same = self.scores[first, second], self.fingers[first] == self.fingers[second]
+        found = [
+            Mistake("Wrong finger nearest", place, nearest.impression, nearest.score)
+            for place, ranking in self.rankings.items()
+            for nearest in ranking.candidates[:1]
+            if nearest.person != self.fingers[place]
+        ][:most]
+        for kind, wrong, sign in (
+            ("Mates score low", same & (scores <= impostors.max()), 1),
+            ("Strangers score high", ~same & (scores >= mated.min()), -1),
+        ):
+            worst = np.flatnonzero(wrong)[np.argsort(sign * scores[wrong])[:most]]
+            found += [Mistake(kind, int(first[pair]), int(second[pair]), float(scores[pair])) for pair in worst]
+        return found
+
     def write_scores(self, folder: Path, out: Path) -> None:
-        names = [as_text(path.relative_to(folder).as_posix()) for path in self.paths]
-        with out.open("w", newline="", encoding="utf-8", errors="replace") as file:
-            rows = (
-                (names[a], names[b], self.scores[a, b]) for a, b in zip(*np.triu_indices(len(names), 1), strict=True)
-            )
-            writer = csv.writer(file)
-            writer.writerow(["a", "b", "score"])
-            writer.writerows(rows)
+        names = [path.relative_to(folder).as_posix() for path in self.paths]
+        rows = ((names[a], names[b], self.scores[a, b]) for a, b in combinations(range(len(names)), 2))
+        with private_file(out) as file:
+            write_csv(file, chain([("a", "b", "score")], rows))
 
 
 def labelled_fingers(folder: Path) -> tuple[list[Path], Array]:
@@ -81,6 +113,13 @@ def labelled_fingers(folder: Path) -> tuple[list[Path], Array]:
     return [image.path for image in images], fingers
 
 
+def analysis_of(path: Path, dpi: float | None = None) -> Analysis | None:
+    try:
+        return analyse(read_print(path, dpi))
+    except UnusablePrint:
+        return None
+
+
 def evaluate(
     folder: Path,
     method: Method,
@@ -88,25 +127,35 @@ def evaluate(
     k: int = DEFAULT_K,
     dpi: float | None = None,
     progress: Progress = no_progress,
+    *,
+    handwriting: bool = False,
 ) -> Evaluation:
-    """Score every pair; then enroll each finger's first `enrolled` impressions and probe with the rest."""
+    """Score every pair; then enroll each finger's first `enrolled` impressions and probe with the rest.
+
+    With `handwriting`, the folder holds a folder for each writer, and the method must be `roughsets`.
+    """
 
     def extract(path: Path) -> Template | None:
-        try:
-            return method.extract(analyse(read_print(path, dpi)))
-        except UnusablePrint:
-            return None
+        if handwriting:
+            return handwriting_template(path)
+        analysis = analysis_of(path, dpi)
+        return method.extract(analysis) if analysis else None
 
     paths, fingers = labelled_fingers(folder)
     templates = list(with_progress(in_parallel(extract, paths), len(paths), progress))
     usable = {place: template for place, template in enumerate(templates) if template}
     if not usable:
-        raise FingerdeskError(f"None of the images in {folder} holds a usable print.")
+        raise FingerdeskError(f"None of the images in {folder} is usable.")
     found = method.score_pairs(list(usable.values()), progress)
     scores = np.full((len(paths), len(paths)), found.min() - 1)
     scores[np.ix_(list(usable), list(usable))] = found
-    rankings = probe(method, templates, fingers, first_of_each(fingers, enrolled), k, progress)
-    return Evaluation(paths, fingers, len(paths) - len(usable), scores, rankings)
+    rankings = probe(method, templates, fingers, first_of_each(fingers, enrolled), max(k, DEEPEST_RANK), progress)
+    return Evaluation(method.name, k, paths, fingers, len(paths) - len(usable), scores, rankings)
+
+
+def voted_right(rankings: dict[int, Ranking], fingers: Array, k: int) -> float:
+    """In per cent."""
+    return 100 * float(np.mean([ranking.voted_at(k) == fingers[place] for place, ranking in rankings.items()]))
 
 
 def first_of_each(fingers: Array, count: int) -> Array:

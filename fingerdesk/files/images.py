@@ -27,14 +27,17 @@ warnings.filterwarnings("ignore", module=r"PIL\.")  # damage that matters is rep
 
 def read_print(path: Path, dpi: float | None = None) -> Print:
     """`dpi` is the image's true resolution, overriding its tag. Raises `UnusablePrint` with the reason."""
+    return decode_print(read_file(path), dpi)
+
+
+def read_file(path: Path) -> bytes:
     try:
         if path.stat().st_size > MOST_BYTES:
             raise UnusablePrint(TOO_LARGE)
         with path.open("rb") as file:
-            data = file.read(MOST_BYTES)
+            return file.read(path.stat().st_size)
     except OSError as error:
         raise UnusablePrint(f"The file cannot be read: {error.strerror}.") from error
-    return decode_print(data, dpi)
 
 
 def decode_print(data: bytes, dpi: float | None = None) -> Print:

@@ -1,125 +1,27 @@
-"""The inspector: the twelve moment invariants of the ROI, beside an enrolled person's."""
+"""The inspector: the twelve moments, each method's stages, and the moment space."""
 
-from collections.abc import Callable
+from PySide6.QtWidgets import QStackedWidget
 
-import numpy as np
-import pyqtgraph
-from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QApplication, QStackedWidget
-
-from fingerdesk.analysis import Analysis, analyse
-from fingerdesk.analysis.roi import crop_roi
-from fingerdesk.gui.jobs import Lane
-from fingerdesk.gui.person_picker import PersonPicker
-from fingerdesk.gui.picture import Picture
-from fingerdesk.gui.plots import plot
-from fingerdesk.gui.tables import Table
-from fingerdesk.gui.theme import ACCENT, ORANGE, tinted
-from fingerdesk.gui.widgets import STRETCH, EmptyState, button, column, framed, label, row
+from fingerdesk.gui.moments_page import MomentsPage
+from fingerdesk.gui.space_page import SpacePage
+from fingerdesk.gui.stages_page import StagesPage
+from fingerdesk.gui.widgets import EmptyState, column, framed, pages
 from fingerdesk.gui.workspace import Workspace
-from fingerdesk.methods.moments import Moments
-from fingerdesk.prints import Array
-from fingerdesk.registry.records import Person
-
-NAMES = [f"φ{number}" for number in range(1, 13)]
-FLOOR = 30  # values below 10^-FLOOR are drawn as 0
-
-
-def signed_log(values: Array) -> Array:
-    """Keeps sign and order, so a larger value has a longer bar."""
-    return np.asarray(np.sign(values) * np.log10(1 + np.abs(values) * 10.0**FLOOR))
 
 
 class FeaturesTab(QStackedWidget):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
-        self._workspace = workspace
-        self._lane = Lane(workspace.jobs)
-        self._enrolled: list[Analysis] = []  # the chosen person's impressions
-
-        self.picker = PersonPicker(workspace)
-        self.plot = plot(self.tr("The twelve moments as bars"), up=self.tr("Value, on a signed log scale"))
-        self.plot.getAxis("bottom").setTicks([list(enumerate(NAMES))])
-        marks = [
-            (sign * (FLOOR + power), f"{'-' if sign < 0 else ''}1e{power}")
-            for sign in (1, -1)
-            for power in (-20, -10, 0)
-        ]
-        self.plot.getAxis("left").setTicks([[(0, "0"), *marks]])
-        self.plot.setRange(xRange=(-0.6, 11.6), yRange=(-FLOOR / 2, FLOOR), padding=0.02)
-        self.bars = pyqtgraph.BarGraphItem(
-            x=np.arange(12), height=np.zeros(12), width=0.7, brush=ACCENT, pen=pyqtgraph.mkPen(None)
+        self.pages = pages(
+            {
+                self.tr("Twelve moments"): MomentsPage(workspace),
+                self.tr("Moment space"): SpacePage(workspace),
+                self.tr("Stages"): StagesPage(workspace),
+            }
         )
-        self.dots = pyqtgraph.ScatterPlotItem(size=8, symbol="d", brush=tinted(ORANGE, 220), pen="w")
-        legend = self.plot.addLegend(offset=(-8, 2), colCount=2)
-        for item, name in (self.bars, self.tr("This print")), (self.dots, self.tr("Enrolled")):
-            self.plot.addItem(item)
-            legend.addItem(item, name)
-
-        def shown(place: int) -> Callable[[Array], str]:
-            return lambda values: "" if np.isnan(values[place]) else f"{values[place]:.6e}"
-
-        columns = {
-            self.tr("Invariant"): lambda values: values[0],
-            self.tr("This print"): shown(1),
-            self.tr("Enrolled, median"): shown(2),
-        }
-        self.table = Table(self.tr("The twelve moments' values"), columns, [8, 0, 0])
-        self.table.setFixedWidth(self.fontMetrics().horizontalAdvance("0" * 44))
-        self._roi = Picture(self.tr("The region of interest"))
-        self._roi.setMinimumSize(96, 96)
-        copy = button(self.tr("Copy values"), self._copy, "content-copy")
-        controls = row(label(self.tr("Compare &with"), of=self.picker), (self.picker, 1), copy)
-        note = label(self.tr("Drag the core, or change the ROI size, and the values follow."), "muted")
-        side = column((self.table, 3), (self._roi, 1))
-        self.addWidget(
-            EmptyState(
-                "chart-bar", self.tr("Take a print, or drop an image file, to see its twelve moment invariants.")
-            )
+        advice = self.tr(
+            "Take a print, or drop an image file, to see its twelve moments and what each method makes of it."
         )
-        self.addWidget(
-            framed(column(controls, (row((self.plot, 1), side, spacing=12), 1), row(note, STRETCH), margin=12))
-        )
-
-        self.picker.picked.connect(self._load)
-        workspace.print_changed.connect(self._refresh)
-
-    def showEvent(self, event: QShowEvent) -> None:
-        self._refresh()
-
-    def _load(self, person: Person | None) -> None:
-        def take(analyses: list[Analysis]) -> None:
-            self._enrolled = analyses
-            self._refresh()
-
-        self._lane.forget()
-        take([])
-        if person:
-            prints = map(self._workspace.desk.stored_print, person.impressions)
-            self._lane.run(
-                self.tr("Reading prints"),
-                lambda _: [analysis for analysis in map(analyse, prints) if analysis.pose],
-                take,
-            )
-
-    def _refresh(self) -> None:
-        sample = self._workspace.sample
-        self.setCurrentIndex(sample is not None)
-        if not sample or not self.isVisible():
-            return
-        method, analysis = Moments(self._workspace.roi_size), sample.analysis
-        values = method.values(analysis)
-        enrolled = np.array([method.values(other) for other in self._enrolled]).reshape(-1, 12)
-        spread = np.linspace(-0.3, 0.3, len(enrolled) + 2)[1:-1, None]
-        self.bars.setOpts(height=signed_log(values))
-        self.dots.setData((np.arange(12) + spread).ravel(), signed_log(enrolled).ravel())
-        medians = np.median(enrolled, axis=0) if len(enrolled) else np.full(12, np.nan)
-        self.table.set_rows(list(zip(NAMES, values, medians, strict=True)))
-        self._roi.set_pixels(crop_roi(analysis.print.pixels, analysis.origin + analysis.core, method.roi_size))
-
-    def _copy(self) -> None:
-        lines = (
-            [name, *(repr(float(value)) for value in values if not np.isnan(value))]
-            for name, *values in self.table.rows
-        )
-        QApplication.clipboard().setText("\n".join("\t".join(line) for line in lines))
+        self.addWidget(EmptyState("chart-bar", advice))
+        self.addWidget(framed(column(self.pages, margin=10)))
+        workspace.print_changed.connect(lambda: self.setCurrentIndex(workspace.sample is not None))

@@ -14,7 +14,7 @@ from fingerdesk.gui.tables import BarDelegate, Table
 from fingerdesk.gui.widgets import STRETCH, Banner, button, chooser, column, field, label, number, row
 from fingerdesk.gui.words import finger_name, person_name, tr
 from fingerdesk.gui.workspace import Workspace
-from fingerdesk.methods import MATCHER, methods
+from fingerdesk.methods import MATCHER, METHODS
 from fingerdesk.methods.vote import DEFAULT_K
 
 SETTLE = 150  # ms without a change to the core or ROI before the second method votes again
@@ -35,7 +35,7 @@ class PollTable(Table):
     def show_poll(self, poll: Poll, k: int) -> None:
         self._bars.full = max(k, sum(nominee.votes for nominee in poll.candidates))
         self.set_rows(poll.candidates)
-        self.setFixedHeight((min(max(k, 3), 7) + 1) * self.verticalHeader().defaultSectionSize() + 6)
+        self.fit_rows(min(max(k, 3), 7))
 
 
 class IdentifyTab(QWidget):
@@ -53,7 +53,7 @@ class IdentifyTab(QWidget):
         self._automatic.setChecked(bool(workspace.settings.value("automatic", True, bool)))
         self._automatic.setToolTip(self.tr("Identify each print as soon as it is taken"))
         self._go = button(self.tr("Identify"), self.identify, "magnify", primary=True)
-        self._method = chooser(self.tr("Second method"), {name: name for name in methods() if name != MATCHER.name})
+        self._method = chooser(self.tr("Second method"), {name: name for name in METHODS if name != MATCHER.name})
         self.matcher_table, self.method_table = (
             PollTable(self.tr("Nearest by minutiae")),
             PollTable(self.tr("Nearest by the second method")),
@@ -183,7 +183,7 @@ class IdentifyTab(QWidget):
     def _poll(self) -> None:
         if not (sample := self._workspace.sample) or self._waiting:
             return
-        method, k = methods(self._workspace.roi_size)[self._method.currentData()], self._k.value()
+        method, k = self._workspace.method(self._method.currentData()), self._k.value()
         self._polling.forget()
         self.method_table.show_poll(NOBODY, k)
         self._polling.run(

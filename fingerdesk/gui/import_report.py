@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QDialog, QWidget
 from fingerdesk.desk.faults import explain
 from fingerdesk.desk.importing import ImportLine, Outcome
 from fingerdesk.gui.dialogs import show, show_error
-from fingerdesk.gui.jobs import Cancelled, Lane
+from fingerdesk.gui.jobs import Cancelled
 from fingerdesk.gui.tables import Table
 from fingerdesk.gui.widgets import STRETCH, Banner, button, column, row
 from fingerdesk.gui.words import tr
@@ -17,9 +17,7 @@ from fingerdesk.gui.workspace import Workspace
 from fingerdesk.runtime import Progress
 
 
-def run_import(
-    workspace: Workspace, lane: Lane, parent: QWidget, importing: Callable[[Progress], Iterator[ImportLine]]
-) -> None:
+def run_import(workspace: Workspace, parent: QWidget, importing: Callable[[Progress], Iterator[ImportLine]]) -> None:
     def finish(error: Exception | None) -> None:
         workspace.reload_people()
         if error and not lines and not isinstance(error, Cancelled):
@@ -28,7 +26,7 @@ def run_import(
             show(ImportReport(lines, error, parent))
 
     lines: list[ImportLine] = []
-    lane.run(tr("Importing"), lambda progress: lines.extend(importing(progress)), finish, finish)
+    workspace.chores.run(tr("Importing"), lambda progress: lines.extend(importing(progress)), finish, finish)
 
 
 class ImportReport(QDialog):

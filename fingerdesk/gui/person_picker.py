@@ -44,5 +44,5 @@ class PersonPicker(QLineEdit):
 
     def _check_still_enrolled(self) -> None:
         if chosen := self.person:
-            self.pick(next((person for person in self._workspace.people if person.key == chosen.key), None))
+            self.pick(self._workspace.person(chosen.key))
             self._resolve(self.text())

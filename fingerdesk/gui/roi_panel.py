@@ -91,7 +91,7 @@ class RoiPanel(QFrame):
         self.view = CoreView()
         self.summary = label(role="muted")
         self._reset = button(self.tr("Reset core"), lambda: workspace.move_core(None))
-        size = number(workspace.roi_size, SMALLEST_ROI_SIZE, LARGEST_ROI_SIZE, 8, self.tr(" px"))
+        size = number(workspace.moments.roi_size, SMALLEST_ROI_SIZE, LARGEST_ROI_SIZE, 8, self.tr(" px"))
         names = {
             "roi": self.tr("ROI"),
             "singular": self.tr("Cores, deltas"),
@@ -110,7 +110,7 @@ class RoiPanel(QFrame):
         controls = row(label(self.tr("ROI size w"), of=size), size, STRETCH, self._reset)
         self.setLayout(column(heading, (self.view, 1), switches, controls, margin=10, spacing=6))
 
-        size.valueChanged.connect(workspace.resize_roi)
+        size.valueChanged.connect(lambda side: workspace.set_moments(roi_size=side))
         self.view.core_moved.connect(workspace.move_core)
         workspace.print_changed.connect(self._refresh)
         self._refresh()
@@ -121,7 +121,7 @@ class RoiPanel(QFrame):
 
     def _refresh(self) -> None:
         analysis = self._workspace.sample.analysis if self._workspace.sample else None
-        self.view.show_analysis(analysis, self._workspace.roi_size)
+        self.view.show_analysis(analysis, self._workspace.moments.roi_size)
         for layer, item in self.view.layers.items():
             item.setVisible(self._switches[layer].isChecked())
         self._reset.setEnabled(analysis is not None and analysis.chosen_core is not None)

@@ -1,6 +1,6 @@
 """A read-only table of any rows, and a bar to draw in its cells."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, QRectF, Qt, Signal
@@ -12,7 +12,7 @@ from fingerdesk.gui.picture import write_hint
 from fingerdesk.gui.theme import ORANGE
 
 Index = QModelIndex | QPersistentModelIndex
-Columns = dict[str, Callable[[Any], object]]  # heading -> what a row shows under it
+Columns = Mapping[str, Callable[[Any], object]]  # heading -> what a row shows under it
 ROOT = QModelIndex()
 
 
@@ -81,6 +81,9 @@ class Table(QTableView):
         self._model.beginResetModel()
         self._model.rows = rows
         self._model.endResetModel()
+
+    def fit_rows(self, count: int) -> None:
+        self.setFixedHeight((count + 1) * self.verticalHeader().defaultSectionSize() + 6)
 
     def texts(self) -> list[list[str]]:
         return [[str(cell(row)) for cell in self._model.cells] for row in self.rows]

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QApplication
 ACCENT = "#2f74e0"
 ORANGE = "#e8820c"
 GREY = "#7b8594"
+SERIES = [ACCENT, ORANGE, "#1a9e8f", "#c755b8", GREY]
 TONES = {"good": "#1a9157", "warning": "#cc7f00", "bad": "#db4545", "neutral": GREY}
 
 LIGHT = {
@@ -33,6 +34,7 @@ DARK = {
 STYLE = Template("""
 QFrame[role="card"], QTabWidget::pane { background: $card; border: 1px solid $line; border-radius: 8px; }
 QFrame[role="inset"] { background: $inset; border: 1px solid $line; border-radius: 6px; }
+QTabWidget[role="inner"]::pane { border: none; margin-top: 6px; }
 QTabWidget::tab-bar { left: 8px; }
 QTabBar::tab { padding: 7px 14px; border: none; border-bottom: 3px solid transparent; color: $muted; font-weight: 600; }
 QTabBar::tab:selected { color: $text; border-bottom-color: $accent; }

@@ -14,22 +14,23 @@ SIZE = QSize(96, 112)
 
 
 class Thumbnails(QListWidget):
-    def __init__(self, name: str, hint: str) -> None:
+    def __init__(self, name: str, hint: str, size: QSize = SIZE) -> None:
         super().__init__()
         self.setAccessibleName(name)
         self.hint = hint
         self.setViewMode(QListWidget.ViewMode.IconMode)
         self.setMovement(QListWidget.Movement.Static)
         self.setResizeMode(QListWidget.ResizeMode.Adjust)
-        self.setIconSize(SIZE)
-        self.setGridSize(SIZE + QSize(28, 2 * self.fontMetrics().height() + 14))
+        self.setWordWrap(True)
+        self.setIconSize(size)
+        self.setGridSize(size + QSize(28, 2 * self.fontMetrics().height() + 14))
         self.setMinimumHeight(self.gridSize().height() + 6)
 
     def set_pictures(self, pictures: Iterable[tuple[Array, str]]) -> None:
         self.clear()
         for pixels, caption in pictures:
             small = pixmap(pixels).scaled(
-                SIZE * 2, Qt.AspectRatioMode.KeepAspectRatio, Qt.TransformationMode.SmoothTransformation
+                self.iconSize() * 2, Qt.AspectRatioMode.KeepAspectRatio, Qt.TransformationMode.SmoothTransformation
             )
             item = QListWidgetItem(QIcon(small), caption, self)
             item.setSizeHint(self.gridSize() - QSize(4, 4))

@@ -7,6 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QImage, QPixmap
 from PySide6.QtWidgets import (
     QBoxLayout,
+    QCheckBox,
     QComboBox,
     QFrame,
     QHBoxLayout,
@@ -16,6 +17,7 @@ from PySide6.QtWidgets import (
     QPushButton,
     QSizePolicy,
     QSpinBox,
+    QTabWidget,
     QVBoxLayout,
     QWidget,
 )
@@ -150,3 +152,20 @@ class EmptyState(QWidget):
         for part in picture, self.words:
             part.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.setLayout(column(STRETCH, picture, self.words, STRETCH, margin=16))
+
+
+def pages(titled: dict[str, QWidget]) -> QTabWidget:
+    """Tabs within a tab."""
+    tabs = QTabWidget()
+    tabs.setProperty("role", "inner")
+    for title, page in titled.items():
+        tabs.addTab(page, title)
+    return tabs
+
+
+def switch(text: str, on: bool, toggled: Callable[[bool], object] | None = None) -> QCheckBox:
+    widget = QCheckBox(text)
+    widget.setChecked(on)
+    if toggled:
+        widget.toggled.connect(toggled)
+    return widget

@@ -13,10 +13,11 @@ from fingerdesk.desk.warm_up import warm_up
 from fingerdesk.files.images import ENDINGS
 from fingerdesk.gui.dialogs import choose_files, confirm, show_error, tell
 from fingerdesk.gui.enroll_tab import EnrollTab
+from fingerdesk.gui.evaluate_tab import EvaluateTab
 from fingerdesk.gui.features_tab import FeaturesTab
 from fingerdesk.gui.identify_tab import IdentifyTab
 from fingerdesk.gui.import_report import run_import
-from fingerdesk.gui.jobs import JobBar, Lane
+from fingerdesk.gui.jobs import JobBar
 from fingerdesk.gui.menus import add_menus
 from fingerdesk.gui.people_tab import PeopleTab
 from fingerdesk.gui.roi_panel import RoiPanel
@@ -32,7 +33,6 @@ class Window(QMainWindow):
         self.setWindowTitle(self.tr("fingerdesk demo: nothing is kept") if demo else "fingerdesk")
         self.setAcceptDrops(True)
         self.workspace = workspace = Workspace(desk, settings, self)
-        self.chores = Lane(workspace.jobs)  # long work that the menus start
 
         self.scanner, self.roi = ScannerPanel(workspace, demo), RoiPanel(workspace)
         self.enroll, self.identify = EnrollTab(workspace), IdentifyTab(workspace)
@@ -43,6 +43,7 @@ class Window(QMainWindow):
             (self.identify, "account-search", self.tr("Identify")),
             (self.features, "chart-bar", self.tr("Features")),
             (self.people, "account-group", self.tr("People")),
+            (EvaluateTab(workspace), "chart-bell-curve-cumulative", self.tr("Evaluate")),
         ]:
             self.tabs.addTab(tab, icon(icon_name), title)
         self.tabs.setCurrentWidget(self.identify)
@@ -62,11 +63,11 @@ class Window(QMainWindow):
         self.scanner.files_wanted.connect(self.ask_for_files)
         workspace.arrived.connect(self._show_arrival)
         workspace.reload_people()
-        self.chores.run(
+        workspace.chores.run(
             self.tr("Getting ready; the first start takes longer"), lambda progress: warm_up(desk, progress)
         )
         if demo:
-            self.chores.run(
+            workspace.chores.run(
                 self.tr("Enrolling synthetic people"),
                 lambda p: enroll_demo_people(desk, p),
                 lambda _: workspace.reload_people(),
@@ -96,7 +97,7 @@ class Window(QMainWindow):
 
     def import_folder(self, folder: Path) -> None:
         desk, dpi = self.workspace.desk, self.workspace.stated_dpi
-        run_import(self.workspace, self.chores, self, lambda progress: import_folder(desk, folder, dpi, progress))
+        run_import(self.workspace, self, lambda progress: import_folder(desk, folder, dpi, progress))
 
     def ask_for_files(self) -> None:
         kinds = self.tr("Images ({0});;All files (*)").format(" ".join(f"*{ending}" for ending in sorted(ENDINGS)))

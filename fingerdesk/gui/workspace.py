@@ -1,6 +1,7 @@
 """What the panels share: the desk, its people, and the print being looked at."""
 
 from dataclasses import replace
+from typing import Any
 
 from PySide6.QtCore import QObject, QSettings, Signal
 
@@ -9,12 +10,15 @@ from fingerdesk.desk.desk import Desk
 from fingerdesk.desk.sample import Refusal, Sample
 from fingerdesk.desk.sitting import DEFAULT_FINGERS
 from fingerdesk.gui.jobs import JobRunner, Lane
+from fingerdesk.methods import METHODS
+from fingerdesk.methods.method import Method
+from fingerdesk.methods.moments import Moments
 from fingerdesk.registry.records import Person
 
 
 class Workspace(QObject):
     arrived = Signal(object)  # a new touch or file: a Sample or a Refusal
-    print_changed = Signal()  # another print, or its core or ROI moved
+    print_changed = Signal()  # another print, or its core or the settings of `moments` changed
     people_changed = Signal()
     rearm_wanted = Signal()  # the next person is due
 
@@ -24,10 +28,11 @@ class Workspace(QObject):
         self.settings = settings
         self.jobs = JobRunner(self)
         self.reading: Sample | Refusal | None = None
-        self.roi_size = int(str(settings.value("roi_size", DEFAULT_ROI_SIZE)))
+        self.moments = Moments(int(str(settings.value("roi_size", DEFAULT_ROI_SIZE))))
         self.stated_dpi: float | None = None  # the true resolution of image files, overriding their tags
         self.finger_due = DEFAULT_FINGERS[0]  # the one that the operator is asked for
         self.people: list[Person] = []
+        self.chores = Lane(self.jobs)  # long work, such as imports and exports
         self._loading = Lane(self.jobs)
 
     @property
@@ -46,9 +51,16 @@ class Workspace(QObject):
             self.reading = replace(sample, analysis=sample.analysis.with_core(point))
             self.print_changed.emit()
 
-    def resize_roi(self, size: int) -> None:
-        self.roi_size = size
-        self.settings.setValue("roi_size", size)
+    def person(self, key: int) -> Person | None:
+        return next((person for person in self.people if person.key == key), None)
+
+    def method(self, name: str) -> Method:
+        """With the operator's settings."""
+        return self.moments if name == self.moments.name else METHODS[name]
+
+    def set_moments(self, **settings: Any) -> None:
+        self.moments = replace(self.moments, **settings)
+        self.settings.setValue("roi_size", self.moments.roi_size)
         self.print_changed.emit()
 
     def reload_people(self) -> None:

@@ -1,16 +1,20 @@
 """One method's templates of the enrolled impressions, held for searching."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
+from fingerdesk.methods.upright import Upright
 from fingerdesk.prints import Array
+
+Model = TypeVar("Model")
 
 
 class Template(NamedTuple):
     summary: bytes  # of one size for a method; all are held in memory
     detail: bytes = b""  # fetched only for the few impressions that a search looks at closely
+    upright: Upright | None = None  # never stored; a probe is tried from it in other poses
 
 
 class Entry(NamedTuple):
@@ -25,7 +29,7 @@ class Gallery:
         self._keys = np.empty((0, 2), np.int64)
         self._summaries = bytearray()  # grows in place
         self._size = 0
-        self.revision = 0  # changes with the contents, so that a model fitted to them can be kept until then
+        self._fitted: dict[object, Any] = {}
 
     def __len__(self) -> int:
         return self._size
@@ -45,6 +49,13 @@ class Gallery:
     def details(self, rows: Array) -> list[bytes]:
         return self._fetch_details(self.impressions[rows].tolist())
 
+    def fitted(self, method: object, fit: Callable[[], Model]) -> Model:
+        """A method's model of the contents, kept until they change. It must hold no view of the summaries."""
+        if method not in self._fitted:
+            self._fitted = {method: fit()}
+        model: Model = self._fitted[method]
+        return model
+
     def add(self, entries: Iterable[Entry]) -> None:
         for impression, person, summary in entries:
             if self._size == len(self._keys):
@@ -52,7 +63,7 @@ class Gallery:
             self._keys[self._size] = impression, person
             self._summaries += summary
             self._size += 1
-        self.revision += 1
+        self._fitted.clear()
 
     def remove(self, persons: Sequence[int]) -> None:
         """The last rows move into the gaps."""
@@ -62,7 +73,7 @@ class Gallery:
             self._keys[row] = self._keys[self._size]
             self._summaries[row * width : (row + 1) * width] = self._summaries[-width:]
             del self._summaries[-width:]
-        self.revision += 1
+        self._fitted.clear()
 
     def of_person(self, person: int) -> "Gallery":
         part = Gallery(self._fetch_details)

@@ -1,13 +1,22 @@
 """What a method of recognition must offer."""
 
-from collections.abc import Sequence
-from typing import Protocol
+from collections.abc import Callable, Mapping, Sequence
+from typing import NamedTuple, Protocol
 
 from fingerdesk.analysis import Analysis
 from fingerdesk.methods.gallery import Gallery, Template
 from fingerdesk.methods.vote import Ranking
 from fingerdesk.prints import Array
 from fingerdesk.runtime import Progress
+
+
+class Stage(NamedTuple):
+    """One step of a method, for the inspector."""
+
+    title: str
+    picture: Array  # 8-bit grey or RGBA
+    notes: Sequence[str] = ()
+    person: int | None = None  # whom it is about
 
 
 class Method(Protocol):
@@ -28,3 +37,18 @@ class Method(Protocol):
 
     def score_pairs(self, templates: Sequence[Template], progress: Progress) -> Array:
         """A symmetric matrix of scores, higher for more alike."""
+
+    def stages(self, analysis: Analysis, gallery: Callable[[], Gallery]) -> list[Stage]:
+        """What the method sees, step by step. `gallery` is called only if a step depends on it."""
+
+
+def configured(method: Method, settings: Mapping[str, str]) -> Method:
+    """A method's settings are its dataclass fields. Raises `ValueError` for an unknown one or a bad value."""
+    current = dict(vars(method))
+    for name, text in settings.items():
+        if name not in current:
+            raise ValueError(f"The settings of {method.name} are: {', '.join(current) or 'none'}.")
+        if isinstance(current[name], bool) and text not in ("true", "false"):
+            raise ValueError(f"{name} is true or false.")
+        current[name] = text == "true" if isinstance(current[name], bool) else type(current[name])(text)
+    return type(method)(**current) if settings else method

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -23,13 +23,20 @@ class Candidate:
 class Ranking:
     candidates: list[Candidate]  # the k nearest persons, best first
     voted: int | None  # the person with the most votes; None if nobody has one
+    voters: tuple[int, ...] | None = None  # whom each neighbour voted for, nearest first; None where rules vote
+
+    def voted_at(self, k: int) -> int | None:
+        """Who would have won with a smaller k."""
+        if self.voters is None:
+            return self.voted
+        return max(self.voters[:k], key=self.voters[:k].count, default=None)
 
 
 def vote(impressions: Array, persons: Array, scores: Array, k: int, least_score: float = -np.inf) -> Ranking:
     """The k nearest impressions each vote for their person, if they reach `least_score`."""
     nearest = np.argsort(-scores, kind="stable")[:k]
-    votes = Counter(persons[nearest[scores[nearest] >= least_score]].tolist())
-    return tally(impressions, persons, scores, k, votes)
+    voters = tuple(persons[nearest[scores[nearest] >= least_score]].tolist())
+    return replace(tally(impressions, persons, scores, k, Counter(voters)), voters=voters)
 
 
 def tally(impressions: Array, persons: Array, scores: Array, k: int, votes: Mapping[int, int]) -> Ranking:

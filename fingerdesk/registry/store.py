@@ -124,7 +124,7 @@ class Registry:
                         "sealed": self._seal(person, f"{table.name}/{key}/{version}", data),
                     }
                     for key, person in owners
-                    if (data := templates[key][part]) or table is summaries
+                    if (data := templates[key][:2][part]) or table is summaries
                 ]
                 if rows:
                     connection.execute(table.insert(), rows)

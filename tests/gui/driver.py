@@ -3,7 +3,16 @@
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QAction, QDragEnterEvent, QDropEvent
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QDialog, QFileDialog, QLineEdit, QWidget
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QApplication,
+    QComboBox,
+    QDialog,
+    QFileDialog,
+    QLineEdit,
+    QTabBar,
+    QWidget,
+)
 
 PATIENCE = 120_000  # ms; the first test waits for numba
 
@@ -70,6 +79,13 @@ class Driver:
         assert box.findText(text) >= 0
         box.setCurrentText(text)
         box.activated.emit(box.currentIndex())
+        self.settle()
+
+    def page(self, title):
+        ((bar, index),) = (
+            (bar, i) for bar in self._visible(QTabBar) for i in range(bar.count()) if bar.tabText(i) == title
+        )
+        QTest.mouseClick(bar, Qt.MouseButton.LeftButton, pos=bar.tabRect(index).center())
         self.settle()
 
     def choose_path(self, path):

@@ -7,7 +7,8 @@ import numpy as np
 import pytest
 
 from fingerdesk import Finger, FingerPrints, Sample
-from fingerdesk.methods import MATCHER
+from fingerdesk.evaluation.accuracy import first_of_each, probe, voted_right
+from fingerdesk.methods import MATCHER, METHODS
 from fingerdesk.methods.minutiae.template import unpack
 from fingerdesk.methods.minutiae.warp import warp
 from fingerdesk.runtime import in_parallel
@@ -25,7 +26,7 @@ def fingers():
 def test_the_enrolled_are_identified_and_nobody_gets_a_wrong_name(desk, fingers):
     for number, samples in enumerate(fingers[:40]):
         desk.enroll(str(number), "", [FingerPrints(Finger.UNKNOWN, samples[:3])])
-    named = [(number, desk.identify(probe).person) for number, samples in enumerate(fingers) for probe in samples[3:]]
+    named = [(number, desk.identify(s).person) for number, samples in enumerate(fingers) for s in samples[3:]]
     right = Counter(person.id == str(number) for number, person in named if person)
     print(f"identified {right[True]} of 200; wrong names {right[False]} of {len(named)}")
     assert right[True] >= 0.98 * 200
@@ -52,3 +53,17 @@ def test_a_fingers_impressions_get_one_class(fingers):
     share = np.mean([max(Counter(s.analysis.pattern for s in samples).values()) / 8 for samples in fingers])
     print(f"their finger's commonest class: {share:.1%} of impressions")
     assert share >= 0.9
+
+
+@pytest.mark.parametrize(
+    ("name", "enrolled", "least"),
+    [("moments", 3, 25), ("tiled-moments", 3, 90), ("zernike", 4, 97), ("roughsets", 4, 50)],
+)
+def test_each_papers_method_keeps_its_accuracy(fingers, name, enrolled, least):
+    templates, numbers = (
+        [METHODS[name].extract(s.analysis) for samples in fingers for s in samples],
+        np.arange(51).repeat(8),
+    )
+    assert (
+        voted_right(probe(METHODS[name], templates, numbers, first_of_each(numbers, enrolled), 3), numbers, 3) >= least
+    )

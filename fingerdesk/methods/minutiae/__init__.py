@@ -1,16 +1,19 @@
 """`minutiae`: the default matcher, which decides identity. See docs/matcher.md."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from fingerdesk.analysis import ANALYSIS_VERSION, Analysis
+from fingerdesk.analysis.contrast import local_contrast
 from fingerdesk.methods.gallery import Gallery, Template
+from fingerdesk.methods.method import Stage
 from fingerdesk.methods.minutiae.compare import best_alignment
 from fingerdesk.methods.minutiae.scale import calibration, threshold
 from fingerdesk.methods.minutiae.shortlist import GALLERY_CODES, PROBE_CODES, codes, scan
 from fingerdesk.methods.minutiae.template import pack, unpack
+from fingerdesk.methods.pictures import flow_colours, grey
 from fingerdesk.methods.vote import DEFAULT_K, Ranking, vote
 from fingerdesk.prints import Array
 from fingerdesk.runtime import Progress, in_parallel, with_progress
@@ -67,6 +70,15 @@ class Minutiae:
         for i, row in enumerate(with_progress(rows, len(details), progress)):
             scores[i, i:] = scores[i:, i] = row
         return scores
+
+    def stages(self, analysis: Analysis, gallery: Callable[[], Gallery]) -> list[Stage]:
+        maps, skin = analysis.maps, analysis.mask
+        return [
+            Stage("Local contrast", grey(local_contrast(analysis.pixels), -1.5, 1.5)),
+            Stage("Ridge flow", flow_colours(maps.flow * skin)),
+            Stage("Cleaned ridges", grey(np.where(skin.repeat(2, axis=0).repeat(2, axis=1), maps.ridges, -1), 1, -1)),
+            Stage("Chance of a minutia", grey(maps.heat * skin, 1, 0)),
+        ]
 
     def _scores(self, probe: bytes, others: Sequence[bytes]) -> Array:
         evidence = [_align(probe, other)[1] if other else () for other in others]

@@ -50,3 +50,18 @@ def invariants(images: Array) -> Array:
     ]
     extended = [n[4, 0] + 2 * n[2, 2] + n[0, 4], abs(c31) ** 2, abs(c40) ** 2, fourth.real, fourth.imag]
     return np.stack(hu + extended, axis=-1)
+
+
+def as_printed(image: Array) -> Array:
+    """Q1 to Q12 as in Lafta and Abbas's Table 1: Hu's seven, then their equations 9.1 to 9.5. Only Q10 is invariant."""
+    n = normalized_moments(image.T)  # the paper's x counts rows
+    a, b, c, d = n[4, 0] - 6 * n[2, 2] + n[0, 4], n[4, 0] - n[0, 4], n[3, 1] + n[1, 3], n[3, 1] - n[1, 3]
+    ninth = b**2 + 4 * d**2
+    printed = [
+        n[4, 0] + n[2, 2] + n[0, 2],
+        ninth,
+        a**2 + 16 * d**2,
+        a**2 * ninth + 16 * b + c * d,
+        a**2 * ninth - 16 * b + c * d,
+    ]
+    return np.append(invariants(image.T)[:7], printed)

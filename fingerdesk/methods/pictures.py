@@ -1,0 +1,28 @@
+"""The methods' intermediate arrays as pictures for the inspector."""
+
+import cv2
+import numpy as np
+
+from fingerdesk.prints import Array
+
+GRID_COLOUR = 255, 140, 0, 255
+
+
+def grey(values: Array, black: float = 0, white: float = 1) -> Array:
+    return np.asarray(np.clip((values - float(black)) / (white - black) * 255, 0, 255), np.uint8)
+
+
+def flow_colours(flow: Array) -> Array:
+    """RGBA: the hue is the ridges' direction, fading to white where there is none."""
+    hue = np.angle(flow) % (2 * np.pi) / (2 * np.pi) * 179
+    hsv = np.dstack([hue, np.minimum(np.abs(flow), 1) * 200, np.full(flow.shape, 245)]).astype(np.uint8)
+    return cv2.cvtColor(cv2.cvtColor(hsv, cv2.COLOR_HSV2RGB), cv2.COLOR_RGB2RGBA)
+
+
+def gridded(picture: Array, grid: int, side: int = 288) -> Array:
+    picture = cv2.resize(picture, (side, side), interpolation=cv2.INTER_LINEAR)
+    if picture.ndim == 2:
+        picture = cv2.cvtColor(picture, cv2.COLOR_GRAY2RGBA)
+    for edge in np.linspace(0, side - 2, grid + 1).astype(int):
+        picture[edge : edge + 2] = picture[:, edge : edge + 2] = GRID_COLOUR
+    return picture
