@@ -58,6 +58,10 @@ class Finger(IntEnum):
     def words(self) -> str:
         return self.slug.replace("-", " ")
 
+    @property
+    def is_right(self) -> bool:
+        return self.name.startswith("RIGHT")
+
     @classmethod
     def from_slug(cls, slug: str) -> "Finger":
         for finger in cls:

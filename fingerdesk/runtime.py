@@ -2,7 +2,7 @@
 
 import os
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from importlib.resources import files
 from pathlib import Path
@@ -33,7 +33,7 @@ def compiled(function: Function) -> Function:
     return cast(Function, njit(function, nogil=True, cache=True, fastmath=True, error_model="numpy"))
 
 
-def in_parallel(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
+def in_parallel(work: Callable[[Item], Result], items: Iterable[Item]) -> Generator[Result, None, None]:
     """`map` on every core. It runs only a little ahead, so memory stays flat and stopping is prompt."""
     with ThreadPoolExecutor(CORES) as pool:
         ahead: deque[Future[Result]] = deque()

@@ -8,6 +8,7 @@ os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 from fingerdesk import Desk
+from tests.postgres import running_postgres
 from tests.readers.simulated_usb import SimulatedBus
 from tests.support import PASSPHRASE
 
@@ -34,9 +35,21 @@ def no_leaked_thread():
             assert not thread.is_alive(), f"{thread.name} is still running"
 
 
+@pytest.fixture(scope="session")
+def postgres():
+    with running_postgres() as server:
+        yield server
+
+
 @pytest.fixture
-def location(tmp_path):
-    return str(tmp_path / "registry.db")
+def engine():
+    """Tests marked `both_engines` replace this."""
+    return "sqlite"
+
+
+@pytest.fixture
+def location(request, engine, tmp_path):
+    return str(tmp_path / "registry.db") if engine == "sqlite" else request.getfixturevalue("postgres").new_database()
 
 
 @pytest.fixture

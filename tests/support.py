@@ -14,6 +14,7 @@ PASSPHRASE = "correct horse battery"
 ROOT = Path(__file__).parent.parent
 SHARED = Path(os.environ.get("SHARED", ROOT.parent / "shared"))
 
+both_engines = pytest.mark.parametrize("engine", ["sqlite", "postgresql"])
 needs_shared = pytest.mark.skipif(not SHARED.is_dir(), reason="the real data in ../shared is absent")
 
 

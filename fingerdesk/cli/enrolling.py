@@ -2,7 +2,7 @@
 
 from collections import Counter
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -17,9 +17,14 @@ from fingerdesk.cli.options import (
     passphrase,
     signed_in,
 )
-from fingerdesk.cli.output import complain, progress_bar, report
+from fingerdesk.cli.output import RECOVERY_KEY, complain, progress_bar, report
+
+if TYPE_CHECKING:
+    from fingerdesk.files.rosters import Roster
 
 commands = typer.Typer()
+
+MEANINGS = "What a roster's column holds: id, name, notes, image, finger or ignored."
 
 
 @commands.command()
@@ -28,8 +33,15 @@ def init(registry: RegistryOption = None, as_json: JsonOption = False) -> None:
     from fingerdesk.desk.desk import Desk
 
     place = location(registry)
-    Desk.create(place, passphrase("New passphrase", twice=True), operator()).close()
-    report(as_json, f"Created {place}.", registry=place, operator=operator())
+    with Desk.create(place, passphrase("New passphrase", twice=True), operator()) as desk:
+        created, key = desk.registry.database.backend.place, desk.recovery_key
+    report(
+        as_json,
+        f"Created {created}.\n{RECOVERY_KEY.format(key)}",
+        registry=created,
+        operator=operator(),
+        recovery_key=key,
+    )
 
 
 @commands.command()
@@ -41,14 +53,19 @@ def enroll(
     same_person: Annotated[
         bool, typer.Option("--same-person", help="Confirm that a new finger is the ID's holder's.")
     ] = False,
+    retake: Annotated[bool, typer.Option("--retake", help="Replace the finger's earlier impressions.")] = False,
+    consent: Annotated[str, typer.Option(metavar="WORDING", help="Record that they agreed to this.")] = "",
+    guardian: Annotated[str, typer.Option(help="Who consented for them.")] = "",
     dpi: DpiOption = None,
     registry: RegistryOption = None,
     as_json: JsonOption = False,
 ) -> None:
     """Enroll impressions of one finger."""
-    from fingerdesk.desk.enrollment import FingerPrints, IdInUse
+    from fingerdesk.desk.checks import FingerPrints
+    from fingerdesk.desk.enrollment import IdInUse
     from fingerdesk.desk.sample import Refusal, Sample, read_or_refuse
     from fingerdesk.prints import Finger, FingerdeskError
+    from fingerdesk.registry.records import Consent
     from fingerdesk.runtime import in_parallel
 
     try:
@@ -62,7 +79,14 @@ def enroll(
         try:
             if not samples:
                 raise FingerdeskError("Nobody was enrolled: none of the images is usable.")
-            enrollment = desk.enroll(person_id, name, [FingerPrints(position, samples)], same_person=same_person)
+            enrollment = desk.enroll(
+                person_id,
+                name,
+                [FingerPrints(position, samples)],
+                same_person=same_person,
+                retake=retake,
+                consent=Consent(True, consent, guardian) if consent or guardian else None,
+            )
             refused += enrollment.refused
         except IdInUse as error:
             raise FingerdeskError(f"{error} Use another ID, or add --same-person if it is.") from error
@@ -76,14 +100,45 @@ def enroll(
 
 
 @commands.command("import")
-def import_(path: Path, dpi: DpiOption = None, registry: RegistryOption = None, as_json: JsonOption = False) -> None:
-    """Enroll a folder of prints: 101_1.tif, 012_3_1.tif, or a folder a person."""
-    from fingerdesk.desk.importing import Outcome, import_folder
+def import_(
+    path: Path,
+    columns: Annotated[list[str] | None, typer.Option("--column", metavar="HEADING=MEANING", help=MEANINGS)] = None,
+    sheet: Annotated[str | None, typer.Option(help="The worksheet, where several hold IDs.")] = None,
+    encoding: Annotated[str | None, typer.Option(help="A CSV file's, such as cp1250.")] = None,
+    dpi: DpiOption = None,
+    registry: RegistryOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Enroll a folder of prints (101_1.tif, 012_3_1.tif, or a folder a person), or a roster (CSV, xlsx)."""
+    from fingerdesk.desk.importing import Outcome, import_folder, import_roster
 
+    roster = None if path.is_dir() else _roster(path, columns or [], sheet, encoding)
     outcomes: Counter[Outcome] = Counter()
     with signed_in(registry) as desk, progress_bar("Importing") as progress:
-        for line in import_folder(desk, path, dpi, progress):
+        for line in import_roster(desk, roster, dpi, progress) if roster else import_folder(desk, path, dpi, progress):
             outcomes[line.outcome] += 1
             report(as_json, f"{line.source}: {line.outcome} ({line.reason or line.person})", **vars(line))
     complain(", ".join(f"{outcomes[outcome]} {outcome}" for outcome in Outcome) + ".")
     raise typer.Exit(Outcome.REFUSED in outcomes)
+
+
+def _roster(path: Path, columns: list[str], sheet: str | None, encoding: str | None) -> "Roster":
+    from fingerdesk.files.rosters import Meaning, read_rosters
+    from fingerdesk.prints import FingerdeskError
+
+    try:
+        meanings = {heading: Meaning(meaning) for heading, _, meaning in (column.rpartition("=") for column in columns)}
+    except ValueError:
+        raise typer.BadParameter(MEANINGS, param_hint="--column") from None
+    rosters = read_rosters(path, encoding)
+    chosen = [roster for roster in rosters if sheet in (None, roster.sheet.name)]
+    if len(chosen) != 1:
+        raise FingerdeskError(f"Name one of these with --sheet: {', '.join(roster.sheet.name for roster in rosters)}.")
+    roster = chosen[0].mapped(meanings)
+    mapping = ", ".join(
+        f"{heading}={meaning}" for heading, meaning in zip(roster.headings, roster.meanings, strict=True)
+    )
+    complain(
+        f"Reading {path.name} ({roster.sheet.name}) with the columns {mapping}. --column and --encoding change this."
+    )
+    return roster

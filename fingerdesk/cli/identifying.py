@@ -32,6 +32,9 @@ def identify(
     method: MethodOption = "minutiae",
     settings: SettingsOption = None,
     k: KOption = 3,
+    together: Annotated[
+        bool, typer.Option("--together", help="The images are one person's: each may settle the last.")
+    ] = False,
     dpi: DpiOption = None,
     registry: RegistryOption = None,
     as_json: JsonOption = False,
@@ -43,13 +46,14 @@ def identify(
     from fingerdesk.runtime import in_parallel
 
     voter, refused = chosen_method(method, settings), False
+    verdict: Verdict | None = None
     with signed_in(registry) as desk, progress_bar(f"Preparing {method}") as progress:
         for reading in in_parallel(lambda image: read_or_refuse(image, dpi), images):
             if isinstance(reading, Refusal):
                 refused, verdict = True, Verdict.unusable(reading.reason)
                 poll = verdict.poll
             else:
-                verdict = desk.identify(reading, k)
+                verdict = desk.identify(reading, k, verdict if together else None)
                 poll = verdict.poll if voter is MATCHER else desk.poll(reading.analysis, voter, k, progress)
             report_verdict(as_json, reading.source, verdict, poll)
     raise typer.Exit(refused)
@@ -65,6 +69,7 @@ def report_verdict(as_json: bool, image: str, verdict: "Verdict", poll: "Poll") 
         decision=verdict.decision,
         person=verdict.person and verdict.person.id,
         reason=verdict.reason,
+        last_visit=verdict.last_visit and verdict.last_visit.time,
         voted=poll.voted and poll.voted.id,
         candidates=[{"person": c.person.id, "votes": c.votes, "score": round(c.score, 3)} for c in poll.candidates],
     )

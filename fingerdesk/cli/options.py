@@ -13,7 +13,9 @@ if TYPE_CHECKING:
 
 RegistryOption = Annotated[
     str | None,
-    typer.Option(envvar="FINGERDESK_REGISTRY", help="The registry's file; by default, one in your data folder."),
+    typer.Option(
+        envvar="FINGERDESK_REGISTRY", help="A file or a postgresql:// URL; by default, a file in your data folder."
+    ),
 ]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print one JSON object a line.")]
 DpiOption = Annotated[

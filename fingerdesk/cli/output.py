@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from fingerdesk.runtime import Progress
 
+RECOVERY_KEY = "Recovery key: {}\nIt is shown only now. Write it down, and keep it away from this computer."
 CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")  # a file's name must not steer the terminal
 
 

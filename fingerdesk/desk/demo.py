@@ -6,8 +6,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from fingerdesk.desk.checks import FingerPrints
 from fingerdesk.desk.desk import Desk
-from fingerdesk.desk.enrollment import FingerPrints
 from fingerdesk.desk.sample import Sample
 from fingerdesk.desk.sitting import DEFAULT_FINGERS, IMPRESSIONS_WANTED
 from fingerdesk.prints import Finger

@@ -1,48 +1,51 @@
-"""The desk: everything that the window, the command line and scripts can do with a registry."""
+"""The desk: an operator signed in to a registry. The modules beside this one hold the rest of what it can do."""
 
 import threading
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import replace
 from pathlib import Path
-from typing import Self
+from typing import Self, Unpack
 
 from fingerdesk.analysis import Analysis
-from fingerdesk.desk.enrollment import Enrollment, FingerPrints, check_holder, check_not_enrolled, consistent
+from fingerdesk.desk import enrollment, identification, records
+from fingerdesk.desk.checks import FingerPrints
+from fingerdesk.desk.enrollment import Enrollment, EnrollmentOptions
 from fingerdesk.desk.mirror import Mirror
 from fingerdesk.desk.sample import Sample
-from fingerdesk.desk.text import clean_id, clean_name
-from fingerdesk.desk.verdict import NOBODY, Decision, Nominee, Poll, Verdict, decide, decide_claim
-from fingerdesk.files.images import decode_print, encode_image
+from fingerdesk.desk.verdict import NOBODY, Poll, Verdict
+from fingerdesk.files.images import decode_print
 from fingerdesk.methods import MATCHER
-from fingerdesk.methods.gallery import Gallery
 from fingerdesk.methods.method import Method
-from fingerdesk.methods.minutiae.scale import threshold
-from fingerdesk.methods.vote import DEFAULT_K, Ranking, vote
-from fingerdesk.prints import Finger, FingerdeskError, Print
-from fingerdesk.registry.operators import DEFAULT_OPERATOR
-from fingerdesk.registry.records import Impression, Person, now
-from fingerdesk.registry.sealing import new_row_key
+from fingerdesk.methods.vote import DEFAULT_K
+from fingerdesk.prints import FingerdeskError, Print
+from fingerdesk.registry.operators import DEFAULT_OPERATOR, Role
+from fingerdesk.registry.records import Impression, Person, Visit
 from fingerdesk.registry.store import Registry
-from fingerdesk.runtime import Progress, Result, no_progress
+from fingerdesk.runtime import Progress, no_progress
+from fingerdesk.text import clean_operator
 
 
 class Desk:
     """Safe to share between threads; they take turns."""
 
-    def __init__(self, registry: Registry) -> None:
+    def __init__(self, registry: Registry, recovery_key: str | None = None) -> None:
         self.registry = registry
+        self.recovery_key = recovery_key  # known only to the desk that created the registry
         self._mirror = Mirror(registry)
-        self._turn = threading.RLock()
+        self.turn = threading.RLock()
+        self._changing = False
 
     @classmethod
     def create(cls, location: str | Path, passphrase: str, operator: str = DEFAULT_OPERATOR) -> Self:
         """Make a registry, with `operator` as its administrator."""
-        return cls(Registry.create(str(location), operator, passphrase))
+        return cls(*Registry.create(str(location), clean_operator(operator), passphrase))
 
     @classmethod
-    def open(cls, location: str | Path, passphrase: str, operator: str = DEFAULT_OPERATOR) -> Self:
-        return cls(Registry.open(str(location), operator, passphrase))
+    def open(
+        cls, location: str | Path, passphrase: str, operator: str = DEFAULT_OPERATOR, recovery_key: str | None = None
+    ) -> Self:
+        """With the recovery key, `operator` becomes an administrator with this new passphrase."""
+        return cls(Registry.open(str(location), clean_operator(operator), passphrase, recovery_key))
 
     def close(self) -> None:
         self.registry.close()
@@ -54,126 +57,155 @@ class Desk:
         self.close()
 
     @contextmanager
-    def _current(self) -> Iterator[Mirror]:
-        with self._turn:
+    def reading(self) -> Iterator[Mirror]:
+        """The registry as it is now."""
+        with self.turn:
             self._mirror.refresh()
             yield self._mirror
 
-    def prepare(self, progress: Progress = no_progress) -> None:
-        """Load the gallery now, so that the first search does not have to."""
-        with self._current() as mirror:
-            mirror.gallery(MATCHER, progress)
+    @contextmanager
+    def changing(self, role: Role = Role.OPERATOR) -> Iterator[Mirror]:
+        """One transaction, which other desks wait for. A change begun inside another is part of it."""
+        with self.exclusive(role), self.reading() as mirror:
+            yield mirror
+
+    @contextmanager
+    def exclusive(self, role: Role) -> Iterator[None]:
+        """The same without reading the people, who may be damaged."""
+        with self.turn:
+            outermost, self._changing = not self._changing, True
+            writes = self.registry.keyring.changes
+            try:
+                with self.registry.writing():
+                    if outermost or role is Role.ADMINISTRATOR:
+                        self.registry.require(role)
+                    yield
+            except BaseException:
+                if outermost and writes != self.registry.keyring.changes:  # memory holds what was never committed
+                    self.forget()
+                raise
+            finally:
+                self._changing = not outermost
+
+    def forget(self) -> None:
+        """Read everything afresh next time."""
+        self._mirror = Mirror(self.registry)
+
+    def prepare(self, progress: Progress = no_progress, method: Method = MATCHER) -> None:
+        """Load a method's gallery. Missing templates are derived in short turns, so the desk stays usable."""
+        done, left = 0, 1
+        while left:
+            with self.reading() as mirror:
+                derived, left = mirror.fill(method)
+            if derived:
+                progress(done := done + derived, done + left)
 
     def people(self) -> list[Person]:
         """In order of ID."""
-        with self._current() as mirror:
+        with self.reading() as mirror:
             return [mirror.by_id[person_id] for person_id in sorted(mirror.by_id)]
 
     def person(self, person_id: str) -> Person:
-        with self._current() as mirror:
-            if person := mirror.by_id.get(clean_id(person_id)):
-                return person
-        raise FingerdeskError(f"Nobody has the ID {clean_id(person_id)}.")
+        with self.reading() as mirror:
+            return mirror.person(person_id)
+
+    def visits(self, person_id: str) -> list[Visit]:
+        """The earliest first."""
+        with self.reading() as mirror:
+            return self.registry.visits(mirror.person(person_id).key)
 
     def stored_print(self, impression: Impression) -> Print:
-        with self._current():
-            if data := self.registry.image(impression.key):
-                return decode_print(data, impression.dpi)
-        raise FingerdeskError("That impression has been removed from the registry.")
+        with self.reading():
+            data = self.registry.image(impression.key)
+        if not data:
+            raise FingerdeskError("That impression has been removed from the registry.")
+        return decode_print(data, impression.dpi)
 
     def enroll(
-        self, person_id: str, name: str = "", fingers: Sequence[FingerPrints] = (), *, same_person: bool = False
+        self, person_id: str, name: str = "", fingers: Sequence[FingerPrints] = (), **options: Unpack[EnrollmentOptions]
     ) -> Enrollment:
-        """Store a person and their prints in one transaction, leaving out impressions that match no other.
+        """Store a person and their prints in one transaction, leaving out impressions that are poor or match no other.
 
-        Raises `AlreadyEnrolled` for someone else's finger, and `IdInUse` where the ID's record shows
-        no sign of being this person's, unless the operator vouches for it with `same_person`.
+        Raises `AlreadyEnrolled` for someone else's finger, and `IdInUse` where the ID's record shows no sign
+        of being this person's.
         """
-        person_id, name = clean_id(person_id), clean_name(name)
-        checked = [consistent(prints) for prints in fingers]
-        refused = [refusal for _, refusals in checked for refusal in refusals]
-        samples = [sample for prints, _ in checked for sample in prints.samples]
-        if refused and not samples:
-            raise FingerdeskError("The impressions do not match each other. Take them again, all from one finger.")
-        self.prepare()  # so that other desks do not wait for it
-        with self._turn, self.registry.writing(), self._current() as mirror:
-            holder = mirror.by_id.get(person_id)
-            if holder and not same_person:
-                check_holder(mirror, holder, name, samples)
-            person = replace(holder, name=holder.name or name) if holder else Person(person_id, name)
-            for prints, _ in checked:
-                check_not_enrolled(mirror, person, prints)
-            person, added = self._add(person, [(prints.finger, s) for prints, _ in checked for s in prints.samples])
-            if person != holder:
-                self._save(person, added)
-        return Enrollment(person, list(added.values()), refused)
+        if fingers:
+            self.prepare()  # so that other desks do not wait for it
+        with self.changing() as mirror:
+            return enrollment.enroll(mirror, person_id, name, fingers, options)
 
-    def _add(self, person: Person, touches: list[tuple[Finger, Sample]]) -> tuple[Person, dict[int, Sample]]:
-        known, added = {impression.digest: impression for impression in person.impressions}, {}
-        for finger, sample in touches:
-            if (digest := sample.digest) not in known:
-                known[digest] = Impression(new_row_key(), finger, now(), sample.analysis.print.original_dpi, digest)
-                added[known[digest].key] = sample
-        return replace(person, impressions=tuple(known.values())), added
+    def enroll_as_known(
+        self,
+        known_id: str,
+        person_id: str,
+        name: str,
+        fingers: Sequence[FingerPrints],
+        **options: Unpack[EnrollmentOptions],
+    ) -> Enrollment:
+        """The newcomer `person_id` turns out to be enrolled as `known_id`: all they gave goes into that record."""
+        with self.changing():
+            self.enroll(person_id, name, same_person=options.get("same_person", False))
+            self.join(known_id, person_id)
+            return self.enroll(known_id, "", fingers, **options | {"same_person": True})
 
-    def _save(self, person: Person, added: dict[int, Sample]) -> None:
-        prints = {key: sample.analysis.print for key, sample in added.items()}
-        self.registry.save(
-            person, {key: print_.original or encode_image(print_.pixels) for key, print_ in prints.items()}
-        )
-        self.registry.save_templates(MATCHER.version, {key: sample.template for key, sample in added.items()})
+    def identify(self, sample: Sample, k: int = DEFAULT_K, after: Verdict | None = None) -> Verdict:
+        """Search everyone with the default matcher; a match is recorded as a visit.
 
-    def erase(self, person_id: str) -> None:
-        with self._turn:
-            with self.registry.writing():
-                self.registry.erase(self.person(person_id).key)
-            self._mirror.refresh()
-
-    def identify(self, sample: Sample, k: int = DEFAULT_K) -> Verdict:
-        """Search everyone with the default matcher."""
-        with self._current() as mirror:
-            gallery = mirror.gallery(MATCHER)
-            nearest, poll = self._search(sample, gallery, k)
-            decision, reason = decide(nearest, threshold(len(gallery)))
-        return Verdict(decision, nearest[0].person if decision is Decision.MATCH else None, reason, poll)
+        `after` is the doubtful verdict on another finger of the same person, which this one may settle.
+        """
+        with self.reading() as mirror:
+            return self._visited(identification.identify(mirror, sample, k, after), "identified")
 
     def verify(self, sample: Sample, person_id: str) -> Verdict:
-        """Check a claim to be this person, with the default matcher."""
-        with self._current() as mirror:
-            person = self.person(person_id)
-            gallery = mirror.gallery(MATCHER).of_person(person.key)
-            if not len(gallery):
-                raise FingerdeskError(f"{person.label} has no prints enrolled.")
-            nearest, poll = self._search(sample, gallery, DEFAULT_K)
-        decision, reason = decide_claim(nearest[0].score, threshold(len(gallery)))
-        return Verdict(decision, person if decision is Decision.MATCH else None, reason, poll)
+        """Check a claim to be this person, with the default matcher; a match is recorded as a visit."""
+        with self.reading() as mirror:
+            return self._visited(identification.verify(mirror, sample, mirror.person(person_id)), "verified")
+
+    def _visited(self, verdict: Verdict, how: str) -> Verdict:
+        if not verdict.person:
+            return verdict
+        with self.changing() as mirror:
+            return identification.record_visit(mirror, verdict, how)
+
+    def check_in(self, person_id: str, reason: str) -> Visit:
+        """Record a visit on the operator's word."""
+        with self.changing() as mirror:
+            return records.check_in(mirror, mirror.person(person_id), reason)
+
+    def edit(
+        self, person_id: str, *, new_id: str | None = None, name: str | None = None, notes: str | None = None
+    ) -> Person:
+        with self.changing() as mirror:
+            return records.edit(mirror, mirror.person(person_id), new_id, name, notes)
+
+    def join(self, person_id: str, other_id: str) -> Person:
+        """Two records are one person: move everything from the other into this one."""
+        with self.changing() as mirror:
+            return records.join(mirror, mirror.person(person_id), mirror.person(other_id))
+
+    def keep_apart(self, person_id: str, other_id: str, reason: str) -> None:
+        """Two records that were flagged are two people."""
+        with self.changing() as mirror:
+            records.keep_apart(mirror, mirror.person(person_id), mirror.person(other_id), reason)
+
+    def erase(self, person_id: str) -> None:
+        with self.turn:
+            with self.changing(Role.ADMINISTRATOR) as mirror:
+                records.erase(mirror, mirror.person(person_id).keys)
+            self._mirror.refresh()
 
     def poll(self, analysis: Analysis, method: Method, k: int = DEFAULT_K, progress: Progress = no_progress) -> Poll:
         """Any method's k nearest persons and their votes. This decides nothing."""
-        with self._current() as mirror:
-            gallery = mirror.gallery(method, progress)
-            return self._named(method.rank(method.extract(analysis), gallery, k)) if len(gallery) else NOBODY
+        self.prepare(progress, method)
+        with self.reading() as mirror:
+            gallery = mirror.gallery(method)
+            return (
+                identification.named(mirror, method.rank(method.extract(analysis), gallery, k))
+                if len(gallery)
+                else NOBODY
+            )
 
     def likeness(self, analysis: Analysis, person_id: str, method: Method) -> float:
         """Any method's score for a claim to be this person. This decides nothing."""
-        with self._current() as mirror:
-            return method.likeness(method.extract(analysis), mirror.gallery(method), self.person(person_id).key)
-
-    def explain(
-        self, method: Method, view: Callable[[Callable[[], Gallery]], Result], progress: Progress = no_progress
-    ) -> Result:
-        """Lend a method's gallery to `view`, which gets a function that loads it."""
-        with self._current() as mirror:
-            return view(lambda: mirror.gallery(method, progress))
-
-    def _search(self, sample: Sample, gallery: Gallery, k: int) -> tuple[list[Nominee], Poll]:
-        """The two nearest persons, whatever k is, and the vote of the k nearest."""
-        if not len(gallery):
-            return [], NOBODY
-        matches = MATCHER.search(sample.template, gallery, k)
-        return self._named(vote(*matches, 2)).candidates, self._named(vote(*matches, k, threshold(len(gallery))))
-
-    def _named(self, ranking: Ranking) -> Poll:
-        people = self._mirror.people
-        nominees = [Nominee(people[c.person], c.impression, c.score, c.votes) for c in ranking.candidates]
-        return Poll(nominees, None if ranking.voted is None else people[ranking.voted])
+        with self.reading() as mirror:
+            return method.likeness(method.extract(analysis), mirror.gallery(method), mirror.person(person_id).key)

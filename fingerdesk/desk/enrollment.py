@@ -1,27 +1,29 @@
-"""The checks that prints pass before they are stored under someone's name."""
+"""Enrolls a person: their details, their consent and their prints."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import TypedDict
 
-import numpy as np
-
+from fingerdesk.desk.checks import FingerPrints, check_positions, find_twins, is_holder, sound_touches
 from fingerdesk.desk.mirror import Mirror
 from fingerdesk.desk.sample import Refusal, Sample
-from fingerdesk.desk.text import fold
+from fingerdesk.files.images import encode_image
 from fingerdesk.methods import MATCHER
-from fingerdesk.methods.minutiae.scale import SAME_SITTING, threshold
 from fingerdesk.prints import Finger, FingerdeskError
-from fingerdesk.registry.records import Person
+from fingerdesk.registry.records import Consent, Doubt, Excuse, Impression, Person, now
+from fingerdesk.registry.sealing import new_row_key
+from fingerdesk.text import clean_id, clean_name, clean_notes, clean_reason
 
-MOST_IMPRESSIONS = 50  # of one finger at a time; checking them against each other is quadratic
+SAME_FINGER = "the same finger"
 
 
-@dataclass(frozen=True)
-class FingerPrints:
-    """Impressions that are meant to be of one finger."""
-
-    finger: Finger
-    samples: Sequence[Sample]
+class EnrollmentOptions(TypedDict, total=False):
+    consent: Consent | None
+    excuses: Sequence[Excuse]  # for fingers that gave no print
+    notes: str
+    same_person: bool  # the operator vouches that the ID's record is this person's
+    kept_apart: str  # the operator's reason for enrolling a finger that matches someone else's
+    retake: bool  # the new impressions replace the record's earlier ones of the same fingers
 
 
 @dataclass(frozen=True)
@@ -29,6 +31,7 @@ class Enrollment:
     person: Person
     enrolled: list[Sample]  # without the images that the record already held
     refused: list[Refusal]
+    changed: bool
 
 
 class IdInUse(FingerdeskError):
@@ -43,45 +46,77 @@ class AlreadyEnrolled(FingerdeskError):
         self.holder, self.impression, self.sample = holder, impression, sample
 
 
-def consistent(prints: FingerPrints) -> tuple[FingerPrints, list[Refusal]]:
-    """Keep the largest group of impressions that are linked by matches; where two groups tie, keep neither."""
-    if len(prints.samples) > MOST_IMPRESSIONS:
-        raise FingerdeskError(f"At most {MOST_IMPRESSIONS} impressions of a finger can be enrolled at a time.")
-    groups: list[list[Sample]] = []
-    for sample in prints.samples:
-        linked = [group for group in groups if any(same_finger(sample, other) for other in group)]
-        groups = [group for group in groups if group not in linked]
-        groups.append([*(other for group in linked for other in group), sample])
-    groups.sort(key=len, reverse=True)
-    kept = groups[0] if len(groups) == 1 or (groups and len(groups[0]) > len(groups[1])) else []
-    reason = "It does not match the other impressions of this finger."
-    refused = [Refusal(sample.source, reason) for sample in prints.samples if sample not in kept]
-    return FingerPrints(prints.finger, [sample for sample in prints.samples if sample in kept]), refused
-
-
-def same_finger(a: Sample, b: Sample) -> bool:
-    """For impressions that someone has already said are of one finger."""
-    return MATCHER.score(a.template, b.template) >= SAME_SITTING
-
-
-def check_holder(mirror: Mirror, holder: Person, name: str, samples: Sequence[Sample]) -> None:
-    """New prints join a record only if one matches it; a record without prints must not bear another name."""
-    theirs = mirror.gallery(MATCHER).of_person(holder.key)
-    if len(theirs) and samples:
-        if not any(
-            MATCHER.search(sample.template, theirs).scores.max() >= threshold(len(theirs)) for sample in samples
-        ):
-            raise IdInUse(holder)
-    elif name and holder.name and fold(name) != fold(holder.name):
+def enroll(
+    mirror: Mirror, person_id: str, name: str, fingers: Sequence[FingerPrints], options: EnrollmentOptions
+) -> Enrollment:
+    person_id, name = clean_id(person_id), clean_name(name)
+    touches, refused = sound_touches(fingers)
+    templates = [sample.template for _, sample in touches]
+    holder = mirror.by_id.get(person_id)
+    if holder and not options.get("same_person") and not is_holder(mirror, holder, name, templates):
         raise IdInUse(holder)
+    person = _with_details(holder or Person(person_id, edited=now()), name, options, mirror.registry.operator.name)
+    if touches and person.consent and not person.consent.given:
+        raise FingerdeskError(
+            f"{person.label} has refused consent, so no print may be stored. Record their consent first."
+        )
+    if options.get("retake"):
+        person = _without(person, {finger for finger, _ in touches})
+    check_positions(mirror, person, touches)
+    for twin in find_twins(mirror, person, templates):
+        if "kept_apart" not in options:
+            raise AlreadyEnrolled(twin.person, twin.impression, touches[twin.place][1])
+        person = replace(
+            person, doubts=(*person.doubts, Doubt(twin.person.key, SAME_FINGER, clean_reason(options["kept_apart"])))
+        )
+        mirror.registry.log("kept two records apart", person.key, twin.person.key)
+    person, added = _with_touches(person, touches)
+    if changed := person != holder:
+        _save(mirror, person, added)
+    return Enrollment(person, list(added.values()), refused, changed)
 
 
-def check_not_enrolled(mirror: Mirror, person: Person, prints: FingerPrints) -> None:
-    """The finger must be nobody else's."""
-    gallery = mirror.gallery(MATCHER)
-    for sample in prints.samples if len(gallery) else ():
-        matches = MATCHER.search(sample.template, gallery)
-        others = np.where(matches.persons == person.key, 0, matches.scores)
-        if others.max() >= threshold(len(gallery) * len(prints.samples)):
-            best = others.argmax()
-            raise AlreadyEnrolled(mirror.people[matches.persons[best]], int(matches.impressions[best]), sample)
+def _with_details(person: Person, name: str, options: EnrollmentOptions, operator: str) -> Person:
+    name, notes = person.name or name, person.notes or clean_notes(options.get("notes", ""))
+    if (name, notes) != (person.name, person.notes):
+        person = replace(person, name=name, notes=notes, edited=now())
+    if consent := options.get("consent"):
+        if person.impressions and not consent.given:
+            raise FingerdeskError(
+                f"{person.label} has prints stored. To withdraw consent, an administrator erases the record."
+            )
+        person = replace(
+            person, consent=consent._replace(guardian=clean_name(consent.guardian), operator=operator, time=now())
+        )
+    excuses = {
+        excuse.finger: Excuse(excuse.finger, clean_reason(excuse.reason))
+        for excuse in (*person.excuses, *options.get("excuses", ()))
+    }
+    return replace(person, excuses=tuple(excuses.values()))
+
+
+def _without(person: Person, fingers: set[Finger]) -> Person:
+    kept = tuple(impression for impression in person.impressions if impression.finger not in fingers)
+    return replace(
+        person, impressions=kept, removed=(*person.removed, *(i.key for i in person.impressions if i not in kept))
+    )
+
+
+def _with_touches(person: Person, touches: list[tuple[Finger, Sample]]) -> tuple[Person, dict[int, Sample]]:
+    digests, impressions, added = {i.digest for i in person.impressions}, list(person.impressions), {}
+    for finger, sample in touches:
+        if sample.digest not in digests:
+            digests.add(sample.digest)
+            impressions.append(
+                Impression(new_row_key(), finger, now(), sample.analysis.print.original_dpi, sample.digest)
+            )
+            added[impressions[-1].key] = sample
+    excuses = tuple(excuse for excuse in person.excuses if all(excuse.finger != finger for finger, _ in touches))
+    return replace(person, impressions=tuple(impressions), excuses=excuses), added
+
+
+def _save(mirror: Mirror, person: Person, added: dict[int, Sample]) -> None:
+    registry, prints = mirror.registry, {key: sample.analysis.print for key, sample in added.items()}
+    registry.save(person, {key: print_.original or encode_image(print_.pixels) for key, print_ in prints.items()})
+    registry.templates.save(MATCHER.version, {key: sample.template for key, sample in added.items()})
+    registry.log("enrolled", person.key)

@@ -1,20 +1,23 @@
-"""Enrolls a labelled folder, a person at a time."""
+"""Enrolls a labelled folder or a roster, a person at a time."""
 
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator
+from contextlib import closing
+from dataclasses import dataclass, field
 from enum import StrEnum
-from itertools import islice
+from itertools import groupby, islice
 from pathlib import Path
+from typing import NamedTuple
 
+from fingerdesk.desk.checks import FingerPrints
 from fingerdesk.desk.desk import Desk
-from fingerdesk.desk.enrollment import FingerPrints
 from fingerdesk.desk.sample import Refusal, Sample, read_or_refuse
-from fingerdesk.files.folders import LabelledImage, labelled_images
+from fingerdesk.files.folders import labelled_images
+from fingerdesk.files.rosters import Roster
 from fingerdesk.prints import Finger, FingerdeskError
 from fingerdesk.registry.errors import RegistryError
-from fingerdesk.runtime import Progress, in_parallel, no_progress, with_progress
+from fingerdesk.runtime import Progress, in_parallel, no_progress
 
+ROWS_AT_ONCE = 100
 MOST_IMAGES = 500  # of one person; they are held in memory together
 
 
@@ -32,51 +35,97 @@ class ImportLine:
     reason: str = ""
 
 
+class _Image(NamedTuple):
+    path: Path
+    finger: Finger
+    alone: bool  # it need not be of the same finger as the person's other images of that name
+
+
+@dataclass
+class _Applicant:
+    id: str
+    name: str = ""
+    notes: str = ""
+    source: str = ""  # their roster row, if any
+    images: list[_Image] = field(default_factory=list)
+
+
 def import_folder(
     desk: Desk, folder: Path, dpi: float | None = None, progress: Progress = no_progress
 ) -> Iterator[ImportLine]:
     """A line a file, once its person is saved. Stopping keeps those saved; importing again adds the rest."""
-    persons: dict[str, list[LabelledImage]] = defaultdict(list)
+    applicants: dict[str, _Applicant] = {}
     for image in labelled_images(folder):
-        persons[image.person].append(image)
-        if len(persons[image.person]) > MOST_IMAGES:
-            raise FingerdeskError(
-                f"More than {MOST_IMAGES} images are filed under {image.person}. Is this the right folder?"
-            )
-    paths = [image.path for images in persons.values() for image in images]
-    read = with_progress(in_parallel(lambda path: read_or_refuse(path, dpi), paths), len(paths), progress)
-    for person_id, images in persons.items():
-        readings = list(islice(read, len(images)))
-        fingers: dict[object, tuple[Finger, list[Sample]]] = {}
-        for image, reading in zip(images, readings, strict=True):
-            if isinstance(reading, Sample):
-                # Unnamed images in a person's own folder may be of any of their fingers.
-                any_finger = image.finger is Finger.UNKNOWN and image.path.parent != folder
-                fingers.setdefault(image.path if any_finger else image.finger, (image.finger, []))[1].append(reading)
-        yield from import_person(desk, person_id, readings, [FingerPrints(*finger) for finger in fingers.values()])
-    progress(len(paths), len(paths))
+        alone = image.finger is Finger.UNKNOWN and image.path.parent != folder
+        applicants.setdefault(image.person, _Applicant(image.person)).images.append(
+            _Image(image.path, image.finger, alone)
+        )
+    return _import(desk, list(applicants.values()), dpi, progress)
 
 
-def import_person(
-    desk: Desk, person_id: str, readings: Sequence[Sample | Refusal], fingers: Sequence[FingerPrints]
+def import_roster(
+    desk: Desk, roster: Roster, dpi: float | None = None, progress: Progress = no_progress
 ) -> Iterator[ImportLine]:
+    """A line for each bad row, then one for each image, or for each row that names none."""
+    applicants: dict[str, _Applicant] = {}
+    for row in list(roster.rows()):
+        if row.fault:
+            yield ImportLine(f"row {row.number}", row.id, Outcome.REFUSED, row.fault)
+        else:
+            applicant = applicants.setdefault(row.id, _Applicant(row.id, row.name, row.notes, f"row {row.number}"))
+            applicant.images += (_Image(path, finger, finger is Finger.UNKNOWN) for finger, path in row.images)
+    yield from _import(desk, list(applicants.values()), dpi, progress)
+
+
+def _import(desk: Desk, applicants: list[_Applicant], dpi: float | None, progress: Progress) -> Iterator[ImportLine]:
+    for applicant in applicants:
+        if len(applicant.images) > MOST_IMAGES:
+            raise FingerdeskError(
+                f"More than {MOST_IMAGES} images are filed under {applicant.id}. Is this the right folder?"
+            )
+    paths = [image.path for applicant in applicants for image in applicant.images]
+    read = in_parallel(lambda path: read_or_refuse(path, dpi), paths)
+    done, total = 0, sum(len(applicant.images) or 1 for applicant in applicants)
+    with closing(read):
+        for batch in _batches(applicants):
+            progress(done, total)
+            readings = [list(islice(read, len(applicant.images))) for applicant in batch]
+            if any(readings):
+                desk.prepare()
+            with desk.changing():
+                lines = [line for pair in zip(batch, readings, strict=True) for line in _enroll(desk, *pair)]
+            yield from lines
+            done += sum(len(applicant.images) or 1 for applicant in batch)
+
+
+def _batches(applicants: list[_Applicant]) -> Iterator[list[_Applicant]]:
+    """People without prints are quick to save, so many share a transaction."""
+    for printed, run in groupby(applicants, lambda applicant: bool(applicant.images)):
+        alike, size = list(run), 1 if printed else ROWS_AT_ONCE
+        yield from (alike[start : start + size] for start in range(0, len(alike), size))
+
+
+def _enroll(desk: Desk, applicant: _Applicant, readings: list[Sample | Refusal]) -> Iterator[ImportLine]:
+    fingers: dict[object, tuple[Finger, list[Sample]]] = {}
+    for image, reading in zip(applicant.images, readings, strict=True):
+        if isinstance(reading, Sample):
+            fingers.setdefault(image if image.alone else image.finger, (image.finger, []))[1].append(reading)
+    sources = [reading.source for reading in readings] or [applicant.source]
     reasons = {reading.source: reading.reason for reading in readings if isinstance(reading, Refusal)}
-    enrolled: list[Sample] = []
+    saved: set[str] = set()
     try:
-        if fingers:
-            enrollment = desk.enroll(person_id, fingers=fingers)
+        if fingers or applicant.source:
+            enrollment = desk.enroll(
+                applicant.id, applicant.name, list(map(FingerPrints._make, fingers.values())), notes=applicant.notes
+            )
             reasons |= {refusal.source: refusal.reason for refusal in enrollment.refused}
-            enrolled = enrollment.enrolled
+            saved = {sample.source for sample in enrollment.enrolled} | (
+                {applicant.source} if enrollment.changed else set()
+            )
     except RegistryError:
         raise
     except FingerdeskError as error:
-        reasons = {reading.source: str(error) for reading in readings} | reasons
-    for reading in readings:
-        outcome = (
-            Outcome.REFUSED
-            if reading.source in reasons
-            else Outcome.ENROLLED
-            if reading in enrolled
-            else Outcome.UNCHANGED
-        )
-        yield ImportLine(reading.source, person_id, outcome, reasons.get(reading.source, ""))
+        reasons = dict.fromkeys(sources, str(error)) | reasons
+    for source in sources:
+        outcome = Outcome.REFUSED if source in reasons else Outcome.ENROLLED if source in saved else Outcome.UNCHANGED
+        yield ImportLine(source, applicant.id, outcome, reasons.get(source, ""))

@@ -1,16 +1,15 @@
 """What the inspector shows of a method at work on the registry."""
 
-from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
 
 from fingerdesk.analysis import Analysis
 from fingerdesk.desk.desk import Desk
-from fingerdesk.methods.gallery import Gallery
 from fingerdesk.methods.masked import evenly
 from fingerdesk.methods.method import Method, Stage
 from fingerdesk.methods.moments import Moments
+from fingerdesk.methods.roughsets import RoughSets
 from fingerdesk.prints import Array
 from fingerdesk.runtime import Progress, no_progress
 
@@ -27,7 +26,10 @@ class MomentMap(NamedTuple):
 
 
 def stages(desk: Desk, analysis: Analysis, method: Method, progress: Progress = no_progress) -> list[Stage]:
-    return desk.explain(method, lambda gallery: method.stages(analysis, gallery), progress)
+    if isinstance(method, RoughSets):  # the one whose stages depend on who is enrolled
+        desk.prepare(progress, method)
+    with desk.reading() as mirror:
+        return method.stages(analysis, lambda: mirror.gallery(method))
 
 
 def moment_map(
@@ -35,8 +37,9 @@ def moment_map(
 ) -> MomentMap | None:
     """None while nobody is enrolled."""
 
-    def view(load: Callable[[], Gallery]) -> MomentMap | None:
-        if not len(gallery := load()):
+    desk.prepare(progress, method)
+    with desk.reading() as mirror:
+        if not len(gallery := mirror.gallery(method)):
             return None
         probe = method.extract(analysis)
         place, enrolled = method.places(probe, gallery)
@@ -47,5 +50,3 @@ def moment_map(
         return MomentMap(
             shown @ plane, complex(place @ plane), enrolled[nearest] @ plane, gallery.persons[nearest].tolist()
         )
-
-    return desk.explain(method, view, progress)

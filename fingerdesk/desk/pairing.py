@@ -1,13 +1,14 @@
 """Why two prints match, or do not: their paired minutiae."""
 
 from dataclasses import dataclass
+from itertools import product
 
 from fingerdesk.analysis import Analysis
 from fingerdesk.desk.desk import Desk
 from fingerdesk.desk.sample import Sample
 from fingerdesk.methods import MATCHER
 from fingerdesk.prints import Array
-from fingerdesk.registry.records import Impression
+from fingerdesk.registry.records import Impression, Person
 
 
 @dataclass(frozen=True)
@@ -23,3 +24,16 @@ class Pairing:
 
 def pair_with_enrolled(desk: Desk, probe: Sample, impression: Impression) -> Pairing:
     return Pairing.of(probe, Sample.of(desk.stored_print(impression)))
+
+
+def closest_pairing(desk: Desk, person: Person, other: Person) -> Pairing | None:
+    """Of the two records' most alike impressions; None if either has none."""
+    with desk.reading() as mirror:
+        mirror.gallery(MATCHER)
+        ours, theirs = (
+            desk.registry.templates.whole(MATCHER.version, [i.key for i in p.impressions]) for p in (person, other)
+        )
+    if not ours or not theirs:
+        return None
+    first, second = max(product(ours, theirs), key=lambda keys: MATCHER.score(ours[keys[0]], theirs[keys[1]]))
+    return pair_with_enrolled(desk, Sample.of(desk.stored_print(person.impression(first))), other.impression(second))

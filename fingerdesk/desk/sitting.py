@@ -2,14 +2,16 @@
 
 from dataclasses import dataclass, field, replace
 
-from fingerdesk.desk.enrollment import MOST_IMPRESSIONS, FingerPrints, same_finger
+from fingerdesk.desk.checks import MOST_IMPRESSIONS, FingerPrints, same_finger, too_poor
 from fingerdesk.desk.sample import Sample
 from fingerdesk.methods import MATCHER
 from fingerdesk.methods.minutiae.scale import LOWEST_THRESHOLD
 from fingerdesk.prints import Finger, FingerdeskError
+from fingerdesk.registry.records import Excuse
 
 DEFAULT_FINGERS = Finger.RIGHT_INDEX, Finger.LEFT_INDEX
 IMPRESSIONS_WANTED = 3
+SPARE_FINGERS = [Finger(number) for number in (2, 7, 3, 8, 1, 6, 4, 9, 5, 10)]  # index, middle, thumb, ring, little
 
 
 @dataclass(frozen=True)
@@ -18,6 +20,7 @@ class Sitting:
 
     touches: dict[Finger, tuple[Sample, ...]] = field(default_factory=lambda: dict.fromkeys(DEFAULT_FINGERS, ()))
     finger: Finger | None = DEFAULT_FINGERS[0]  # the one to take next; None when all are taken
+    excuses: tuple[Excuse, ...] = ()
 
     @property
     def fingers(self) -> list[FingerPrints]:
@@ -38,10 +41,29 @@ class Sitting:
         finger = self.finger if self.finger in taken else taken[-1]
         return replace(self, touches=self.touches | {finger: ()}, finger=finger)
 
+    def excusing(self, reason: str) -> "Sitting":
+        """Record why the finger that is due gives no print, and offer another in its place."""
+        if self.finger is None:
+            return self
+        excuses = (*self.excuses, Excuse(self.finger, reason))
+        touches = {finger: samples for finger, samples in self.touches.items() if finger != self.finger}
+        used = {*touches, *(excuse.finger for excuse in excuses)}
+        spares = sorted(
+            (f for f in SPARE_FINGERS if f not in used), key=lambda f: f.is_right != excuses[-1].finger.is_right
+        )
+        touches = dict.fromkeys(spares[:1], ()) | touches
+        return Sitting(
+            touches, next((f for f, samples in touches.items() if len(samples) < IMPRESSIONS_WANTED), None), excuses
+        )
+
     def adding(self, sample: Sample) -> "Sitting":
         """Raises, with advice, if the touch is not a new impression of the finger that is due."""
+        if not self.touches:
+            raise FingerdeskError("No prints are being taken from this person.")
         if self.finger is None or len(self.touches[self.finger]) >= MOST_IMPRESSIONS:
             raise FingerdeskError("All the impressions are taken. Save, or choose another finger.")
+        if fault := too_poor(sample):
+            raise FingerdeskError(fault)
         earlier = self.touches[self.finger]
         for finger, samples in self.touches.items():
             for other in samples:

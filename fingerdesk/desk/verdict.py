@@ -3,8 +3,9 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
+from fingerdesk.desk.sample import Sample
 from fingerdesk.methods.minutiae.scale import REVIEW_MARGIN
-from fingerdesk.registry.records import Person
+from fingerdesk.registry.records import Person, Visit
 
 
 class Decision(StrEnum):
@@ -41,6 +42,9 @@ class Verdict:
     person: Person | None  # only with a match
     reason: str
     poll: Poll  # the default matcher's
+    sample: Sample | None = None
+    finalists: tuple[Person, ...] = ()  # in a review: those whom another finger may settle between
+    last_visit: Visit | None = None  # in a match: their latest before this one
 
     @classmethod
     def unusable(cls, reason: str) -> "Verdict":
@@ -53,11 +57,11 @@ def decide(nearest: list[Nominee], threshold: float) -> tuple[Decision, str]:
     if above == 1:
         return Decision.MATCH, "The print matches this person and nobody else."
     if above:
-        return Decision.REVIEW, "The print matches more than one person. One of them may be enrolled twice."
+        return Decision.REVIEW, "The print matches more than one person. Try another finger, or choose."
     if nearest and nearest[0].score >= threshold - REVIEW_MARGIN:
         return (
             Decision.REVIEW,
-            "The print is close to someone's, but not close enough. Try again, or try another finger.",
+            "The print is close to someone's, but not close enough. Try another finger.",
         )
     return Decision.NO_MATCH, "Not enrolled: the print matches nobody in the registry."
 

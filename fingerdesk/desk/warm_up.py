@@ -11,7 +11,11 @@ from fingerdesk.runtime import Progress
 
 
 def warm_up(desk: Desk, progress: Progress) -> None:
-    """Load the gallery and the network, and load or compile the hot loops."""
     desk.prepare(progress)
+    warm_up_matcher()
+
+
+def warm_up_matcher() -> None:
+    """Load the network, and load or compile the hot loops."""
     template = demo_sample(0, Finger.UNKNOWN, 0).template
     MATCHER.search(template, Gallery.from_templates({0: template}, np.zeros(1, int)))

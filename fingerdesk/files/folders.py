@@ -42,10 +42,14 @@ def _label(folder: Path, path: Path) -> LabelledImage:
         if person != path.parts[0]:  # a camera's numbers are not fingers
             finger = Finger.UNKNOWN
         person = path.parts[0]
-        if named := NAMED_FINGER.search(str(path).lower()):
-            finger = Finger.from_slug("-".join(named.groups()))
+        finger = named_finger(str(path)) or finger
     return LabelledImage(folder / path, unicodedata.normalize("NFC", person), finger)
 
 
 def _natural_order(path: Path) -> list[str | int]:
     return [int(part) if i % 2 else part for i, part in enumerate(re.split(r"([0-9]+)", str(path)))]
+
+
+def named_finger(text: str) -> Finger:
+    named = NAMED_FINGER.search(text.lower())
+    return Finger.from_slug("-".join(named.groups())) if named else Finger.UNKNOWN

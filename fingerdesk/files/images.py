@@ -99,3 +99,9 @@ def _dark_ridges(pixels: Pixels) -> Pixels:
     edges = np.concatenate([pixels[0], pixels[-1], pixels[:, 0], pixels[:, -1]])
     darkest, brightest = np.percentile(pixels[::4, ::4], [0.1, 99.9])
     return 255 - pixels if np.median(edges) < darkest + 0.1 * (brightest - darkest) else pixels
+
+
+def ending_of(data: bytes) -> str:
+    """The usual ending for an image file's content."""
+    with Image.open(BytesIO(data), formats=FORMATS) as image:
+        return {"JPEG2000": ".jp2", "MPO": ".jpeg"}.get(image.format or "", f".{image.format}".lower())

@@ -4,27 +4,31 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from tempfile import NamedTemporaryFile
+from tempfile import TemporaryDirectory
 from typing import IO
 
 from fingerdesk.prints import FingerdeskError
 
 
 @contextmanager
-def private_file(path: Path) -> Iterator[IO[bytes]]:
-    """A file already at `path` stays as it was until the new one is complete and on the disk."""
+def private_path(path: Path) -> Iterator[Path]:
+    """Where to write. A file already at `path` stays as it was until the new one is complete and on the disk."""
     try:
-        with NamedTemporaryFile(dir=path.parent, prefix=".fingerdesk-", delete=False) as file:
-            try:
-                yield file
-                file.flush()
+        with TemporaryDirectory(prefix=".fingerdesk-", dir=path.parent) as folder:
+            draft = Path(folder, "draft")
+            draft.touch(0o600)
+            yield draft
+            with draft.open("r+b") as file:
                 os.fsync(file.fileno())
-                file.close()
-                Path(file.name).replace(path)
-            finally:
-                Path(file.name).unlink(missing_ok=True)
+            draft.replace(path)
     except OSError as error:
         raise FingerdeskError(f"{path} cannot be written: {error.strerror}.") from error
+
+
+@contextmanager
+def private_file(path: Path) -> Iterator[IO[bytes]]:
+    with private_path(path) as draft, draft.open("wb") as file:
+        yield file
 
 
 def write_private(path: Path, data: bytes) -> None:

@@ -22,11 +22,26 @@ def as_text(cell: str) -> str:
 
 
 def write_table(path: Path, rows: Rows) -> None:
-    """As CSV, with the byte-order mark by which Excel knows UTF-8."""
-    if path.suffix.lower() != ".csv":
-        raise FingerdeskError("The file's name must end in .csv.")
+    """As xlsx or CSV, by the path's ending. Only xlsx keeps an ID's leading zeros when Excel opens it."""
+    if path.suffix.lower() not in (".csv", ".xlsx"):
+        raise FingerdeskError("The file's name must end in .csv or .xlsx.")
     with private_file(path) as file:
-        write_csv(file, rows, "utf-8-sig")
+        if path.suffix.lower() == ".csv":
+            write_csv(file, rows, "utf-8-sig")  # Excel knows UTF-8 by its byte-order mark
+        else:
+            _write_xlsx(file, rows)
+
+
+def _write_xlsx(file: IO[bytes], rows: Rows) -> None:
+    from openpyxl import Workbook  # slow to import
+
+    sheet = (book := Workbook()).active
+    for row_number, row in enumerate(rows, 1):
+        for column_number, value in enumerate(row, 1):
+            cell = sheet.cell(row_number, column_number, str(value) if isinstance(value, str) else value)
+            if isinstance(value, str):
+                cell.data_type, cell.number_format = "s", "@"
+    book.save(file)
 
 
 def write_csv(file: IO[bytes], rows: Rows, encoding: str = "utf-8") -> None:

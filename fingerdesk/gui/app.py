@@ -1,6 +1,5 @@
 """Starts Qt, signs the operator in and opens the window."""
 
-import os
 import sys
 from contextlib import ExitStack
 
@@ -14,8 +13,6 @@ from fingerdesk.gui.dialogs import show_error
 from fingerdesk.gui.sign_in import SignIn
 from fingerdesk.gui.theme import apply_theme, icon
 from fingerdesk.gui.window import Window
-from fingerdesk.registry.database import Database, default_location
-from fingerdesk.registry.operators import DEFAULT_OPERATOR
 
 
 def run_window(location: str | None, demo: bool) -> None:
@@ -38,16 +35,8 @@ def run_window(location: str | None, demo: bool) -> None:
         if demo:
             open_window(open_things.enter_context(empty_demo_desk()))
         else:
-            sign_in = _ask_who(location or default_location())
+            sign_in = SignIn(location, settings)
             sign_in.opened.connect(open_window)
+            sign_in.show()
         app.exec()
     collector.timer.stop()
-
-
-def _ask_who(location: str) -> SignIn:
-    is_new = Database.is_vacant(location)
-    sign_in = SignIn(location, os.environ.get("FINGERDESK_OPERATOR") or DEFAULT_OPERATOR, is_new)
-    sign_in.show()
-    if not is_new and (passphrase := os.environ.get("FINGERDESK_PASSPHRASE")):
-        sign_in.sign_in_with(passphrase)
-    return sign_in

@@ -24,7 +24,7 @@ def _hand_frame(right: bool) -> QTransform:
 def _finger_shape(finger: Finger) -> tuple[QPainterPath, QPointF]:
     """Its outline, and the middle of its tip."""
     x, y, length, lean = SHAPES[(finger - 1) % 5]
-    frame = _hand_frame(finger <= Finger.RIGHT_LITTLE).translate(x, y).rotate(lean)
+    frame = _hand_frame(finger.is_right).translate(x, y).rotate(lean)
     outline = QPainterPath()
     outline.addRoundedRect(-FINGER_WIDTH / 2, -length, FINGER_WIDTH, length + 14, FINGER_WIDTH / 2, FINGER_WIDTH / 2)
     return frame.map(outline), frame.map(QPointF(0, 15 - length))
@@ -34,6 +34,7 @@ class Hands(QWidget):
     """A click, or the left and right arrow keys, choose another finger."""
 
     chosen = Signal(object)
+    confirmed = Signal()  # Enter was pressed
 
     def __init__(self) -> None:
         super().__init__()
@@ -103,5 +104,7 @@ class Hands(QWidget):
                 1 if event.key() == Qt.Key.Key_Right else -1
             )
             self.chosen.emit(LEFT_TO_RIGHT[place % len(LEFT_TO_RIGHT)])
+        elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self.confirmed.emit()
         else:
             super().keyPressEvent(event)

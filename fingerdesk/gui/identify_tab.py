@@ -7,35 +7,19 @@ from PySide6.QtWidgets import QCheckBox, QWidget
 from fingerdesk.desk.faults import explain
 from fingerdesk.desk.pairing import Pairing, pair_with_enrolled
 from fingerdesk.desk.sample import Refusal, Sample
-from fingerdesk.desk.verdict import NOBODY, Decision, Nominee, Poll, Verdict
+from fingerdesk.desk.verdict import NOBODY, Decision, Nominee, Verdict
 from fingerdesk.gui.jobs import Lane
 from fingerdesk.gui.pairing_view import PairingView
-from fingerdesk.gui.tables import BarDelegate, Table
+from fingerdesk.gui.poll_table import PollTable
+from fingerdesk.gui.record_actions import check_in
 from fingerdesk.gui.widgets import STRETCH, Banner, button, chooser, column, field, label, number, row
-from fingerdesk.gui.words import finger_name, person_name, tr
+from fingerdesk.gui.words import finger_name, last_seen, person_name, tr
 from fingerdesk.gui.workspace import Workspace
 from fingerdesk.methods import MATCHER, METHODS
 from fingerdesk.methods.vote import DEFAULT_K
 
+SECOND_FINGER_WAIT = 60_000  # ms
 SETTLE = 150  # ms without a change to the core or ROI before the second method votes again
-
-
-class PollTable(Table):
-    def __init__(self, name: str) -> None:
-        columns = {
-            tr("Person"): lambda nominee: person_name(nominee.person),
-            tr("Votes"): lambda nominee: nominee.votes,
-            tr("Score"): lambda nominee: f"{nominee.score:.1f}",
-        }
-        super().__init__(name, columns, [0, 12, 6], tr("The nearest persons appear here."))
-        self._bars = BarDelegate(self)
-        self.setItemDelegateForColumn(1, self._bars)
-        self.show_poll(NOBODY, DEFAULT_K)
-
-    def show_poll(self, poll: Poll, k: int) -> None:
-        self._bars.full = max(k, sum(nominee.votes for nominee in poll.candidates))
-        self.set_rows(poll.candidates)
-        self.fit_rows(min(max(k, 3), 7))
 
 
 class IdentifyTab(QWidget):
@@ -46,7 +30,14 @@ class IdentifyTab(QWidget):
         self._reading: Sample | Refusal | None = None  # the one on show
         self._waiting = False  # it has not been searched for yet
 
+        self._verdict: Verdict | None = None
+        self._doubtful: Verdict | None = None  # an earlier finger's, which the next may settle
+        self._patience = QTimer(self, singleShot=True, interval=SECOND_FINGER_WAIT)
+        self._patience.timeout.connect(lambda: setattr(self, "_doubtful", None))
+
         self.banner = Banner()
+        self._vouch = button(self.tr("Check in the chosen…"), self._check_in, "account-check")
+        self.banner.actions_row.addWidget(self._vouch)
         self._claim = field(self.tr("Claimed ID"), self.tr("Leave empty to search everyone"))
         self._k = number(DEFAULT_K, 1, 25)
         self._automatic = QCheckBox(self.tr("Automatic"))
@@ -103,7 +94,7 @@ class IdentifyTab(QWidget):
         for table in self.matcher_table, self.method_table:
             table.chosen.connect(lambda nominee, table=table: self._compare(table, nominee))
         workspace.print_changed.connect(self._print_changed)
-        workspace.people_changed.connect(self._reset)
+        workspace.people_changed.connect(self._people_changed)
         self._reset()
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -115,6 +106,16 @@ class IdentifyTab(QWidget):
             self._settled.start()
         else:
             self._reset()
+
+    def _people_changed(self) -> None:
+        """Search again if the registry may now answer otherwise."""
+        shown = [nominee.person for table in (self.matcher_table, self.method_table) for nominee in table.rows]
+        if not (self._verdict and self._verdict.person) or any(self._workspace.person(p.key) != p for p in shown):
+            self._reset()
+
+    def _check_in(self) -> None:
+        if nominee := self.matcher_table.current:
+            check_in(self._workspace, self, nominee.person, self.tr("The operator chose them from a doubtful print"))
 
     def _reset(self) -> None:
         """Nothing said of the last print may stay beside the next."""
@@ -138,6 +139,8 @@ class IdentifyTab(QWidget):
             lane.forget()
         for table in self.matcher_table, self.method_table:
             table.show_poll(NOBODY, self._k.value())
+        self._verdict = None
+        self._vouch.hide()
         self.pairing_view.show_pairing(None)
         self._caption.clear()
 
@@ -149,6 +152,7 @@ class IdentifyTab(QWidget):
         if not (sample := self._workspace.sample):
             return
         desk, claim, k = self._workspace.desk, self._claim.text().strip(), self._k.value()
+        after = self._doubtful
         self._clear()
         self._waiting = False
         self.banner.announce(
@@ -156,13 +160,20 @@ class IdentifyTab(QWidget):
         )
         self._deciding.run(
             self.tr("Searching"),
-            lambda _: desk.verify(sample, claim) if claim else desk.identify(sample, k),
+            lambda _: desk.verify(sample, claim) if claim else desk.identify(sample, k, after),
             lambda verdict: self._show_verdict(verdict, bool(claim)),
             lambda error: self.banner.announce("warning", "alert", self.tr("Could not check"), explain(error)),
         )
 
     def _show_verdict(self, verdict: Verdict, claimed: bool) -> None:
+        self._verdict = verdict
+        if verdict.finalists:
+            self._doubtful = verdict
+            self._patience.start()
+        elif verdict.person:
+            self._doubtful = None
         self._announce(verdict, claimed)
+        self._vouch.setVisible(verdict.decision is Decision.REVIEW)
         self.matcher_table.show_poll(verdict.poll, self._k.value())
         self.matcher_table.selectRow(0)
         self._poll()
@@ -178,7 +189,8 @@ class IdentifyTab(QWidget):
             ),
             Decision.UNUSABLE: ("warning", "fingerprint-off", self.tr("Unusable print")),
         }[verdict.decision]
-        self.banner.announce(tone, icon_name, title, tr(verdict.reason))
+        detail = tr(verdict.reason) + (f" {last_seen(verdict.last_visit)}" if verdict.person else "")
+        self.banner.announce(tone, icon_name, title, detail)
 
     def _poll(self) -> None:
         if not (sample := self._workspace.sample) or self._waiting:

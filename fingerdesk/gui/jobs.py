@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
-from PySide6.QtWidgets import QProgressBar, QWidget
+from PySide6.QtWidgets import QDialog, QProgressBar, QWidget
 
 from fingerdesk.gui.widgets import button, label, row
 from fingerdesk.runtime import Progress
@@ -46,16 +46,30 @@ class JobRunner(QObject):
         super().__init__(parent)
         self.jobs: list[Job] = []
         self.lanes: list[Lane] = []
+        self._only: Lane | None = None
+        self._held: list[Callable[[], None]] = []
         self.ended.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
 
     def _deliver(self, job: Job, listener: Callable[[Any], object] | None, outcome: object) -> None:
+        if self._only not in (None, job.lane):
+            self._held.append(lambda: self._deliver(job, listener, outcome))
+            return
         self.jobs.remove(job)
         if listener and not job.forgotten:
             listener(outcome)
 
+    def hold(self, except_for: "Lane") -> None:
+        """Other lanes' results wait for `release`."""
+        self._only = except_for
+
+    def release(self) -> None:
+        held, self._held, self._only = self._held, [], None
+        for deliver in held:
+            deliver()
+
     @property
     def idle(self) -> bool:
-        return all(job.endless for job in self.jobs)
+        return all(job.endless or self._only not in (None, job.lane) for job in self.jobs)
 
     def close(self) -> None:
         for lane in self.lanes:
@@ -67,8 +81,11 @@ class JobRunner(QObject):
 class Lane:
     """Its jobs run one after another, in the order given."""
 
-    def __init__(self, runner: JobRunner) -> None:
+    def __init__(self, runner: JobRunner, dialog: QDialog | None = None) -> None:
+        """A dialog's lane ends with it."""
         self._runner = runner
+        if dialog:
+            dialog.finished.connect(lambda: self._end())
         self.worker = ThreadPoolExecutor(1, "job")
         runner.lanes.append(self)
 
@@ -98,6 +115,11 @@ class Lane:
         job = Job(self, title, time.monotonic(), endless)
         self._runner.jobs.append(job)
         self.worker.submit(perform)
+
+    def _end(self) -> None:
+        self.forget()
+        self.worker.shutdown(wait=False)
+        self._runner.lanes.remove(self)
 
     def forget(self) -> None:
         """What was asked for so far is no longer wanted."""

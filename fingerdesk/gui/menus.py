@@ -1,14 +1,21 @@
 """The main window's menus and their shortcuts."""
 
 from collections.abc import Callable
+from datetime import date
 from functools import partial
 from typing import TYPE_CHECKING
 
-from PySide6.QtGui import QActionGroup, QKeySequence
+from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from PySide6.QtWidgets import QMenu
 
 from fingerdesk import __version__
-from fingerdesk.gui.dialogs import choose_folder, tell
+from fingerdesk.desk.exporting import people_table, visit_table
+from fingerdesk.gui import accounts, safekeeping
+from fingerdesk.gui.audit_dialog import show_audit_trail
+from fingerdesk.gui.dialogs import choose_folder, show, tell
+from fingerdesk.gui.exporting import export_table
+from fingerdesk.gui.operators_dialog import OperatorsDialog
+from fingerdesk.gui.roster_dialog import choose_roster
 from fingerdesk.gui.theme import apply_theme
 from fingerdesk.gui.words import tr
 
@@ -29,6 +36,27 @@ def add_menus(window: "Window") -> None:
         lambda: choose_folder(window, tr("Import a folder of prints"), window.import_folder),
         "Ctrl+I",
     )
+    _item(file, tr("Import ro&ster…"), partial(choose_roster, workspace, window), "Ctrl+R")
+    exports = file.addMenu(tr("&Export"))
+    restricted = [
+        _item(
+            exports,
+            tr("Today's &visits…"),
+            partial(
+                export_table,
+                workspace,
+                window,
+                f"visits-{date.today()}.xlsx",
+                lambda _: visit_table(workspace.desk, date.today()),
+            ),
+        ),
+        _item(
+            exports,
+            tr("The list of &people…"),
+            partial(export_table, workspace, window, "people.xlsx", lambda _: people_table(workspace.desk)),
+        ),
+    ]
+    file.addSeparator()
     resolutions: dict[str, object] = {
         tr("As tagged or measured"): None,
         **{tr("{0} dpi").format(dpi): dpi for dpi in RESOLUTIONS},
@@ -37,6 +65,29 @@ def add_menus(window: "Window") -> None:
     _item(file, tr("Set up &readers…"), window.scanner.readers.set_up)
     file.addSeparator()
     _item(file, tr("&Quit"), window.ask_to_close, "Ctrl+Q")
+
+    desk = bar.addMenu(tr("&Registry"))
+    _item(desk, tr("&Back up…"), partial(safekeeping.back_up, workspace, window), "Ctrl+B")
+    restricted += [
+        _item(desk, tr("&Restore a backup…"), partial(safekeeping.restore, workspace, window)),
+        _item(desk, tr("&Merge another desk's backup…"), partial(safekeeping.merge, workspace, window)),
+        _item(desk, tr("Rebuild &templates"), partial(safekeeping.rebuild, workspace, window)),
+        desk.addSeparator(),
+        _item(desk, tr("&Operators…"), lambda: show(OperatorsDialog(workspace, window))),
+        _item(desk, tr("&Audit trail…"), partial(show_audit_trail, workspace, window)),
+        _item(desk, tr("New recovery &key…"), partial(accounts.replace_recovery_key, workspace, window)),
+        _item(desk, tr("Desk &settings…"), partial(accounts.edit_desk_settings, workspace, window)),
+    ]
+    desk.addSeparator()
+    _item(desk, tr("&Change my passphrase…"), partial(accounts.change_passphrase, workspace, window))
+    _item(desk, tr("&Lock"), window.lock.lock, "Ctrl+L")
+
+    def apply_role() -> None:
+        for action in restricted:
+            action.setEnabled(workspace.is_administrator)
+
+    workspace.operator_changed.connect(apply_role)
+    apply_role()
 
     view = bar.addMenu(tr("&View"))
     for index in range(window.tabs.count()):
@@ -54,10 +105,11 @@ def add_menus(window: "Window") -> None:
     _item(bar.addMenu(tr("&Help")), tr("&About"), lambda: tell(window, about.format(__version__)))
 
 
-def _item(menu: QMenu, text: str, chosen: Callable[[], object], shortcut: str = "") -> None:
+def _item(menu: QMenu, text: str, chosen: Callable[[], object], shortcut: str = "") -> QAction:
     action = menu.addAction(text)
     action.setShortcut(QKeySequence(shortcut))
     action.triggered.connect(lambda: chosen())
+    return action
 
 
 def _one_of(menu: QMenu, choices: dict[str, object], current: object, chosen: Callable[[object], object]) -> None:

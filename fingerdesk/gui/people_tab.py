@@ -1,55 +1,109 @@
-"""Everyone in the registry, and the chosen person's impressions."""
+"""Everyone in the registry, and what can be done with the one chosen."""
 
-from PySide6.QtWidgets import QWidget
+from bisect import bisect_left
+from collections.abc import Callable
 
-from fingerdesk.desk.directory import search
-from fingerdesk.gui.jobs import Lane
+from PySide6.QtCore import Signal
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QPushButton, QWidget
+
+from fingerdesk.gui import record_actions
+from fingerdesk.gui.person_card import PersonCard
 from fingerdesk.gui.tables import Table
-from fingerdesk.gui.thumbnails import Thumbnails
-from fingerdesk.gui.widgets import column, field, label, row
-from fingerdesk.gui.words import finger_name, moment_in_time, person_name
+from fingerdesk.gui.widgets import STRETCH, button, column, field, label, row, switch
 from fingerdesk.gui.workspace import Workspace
 from fingerdesk.registry.records import Person
 
 
 class PeopleTab(QWidget):
+    enrollment_wanted = Signal(object)  # a Person
+
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self._workspace = workspace
-        self._lane = Lane(workspace.jobs)
         self._search = field(self.tr("Search"), self.tr("Part of a name or an ID"))
         self._search.setClearButtonEnabled(True)
+        self._flagged_only = switch("", False, lambda _: self._filter())
         columns = {
             self.tr("ID"): lambda person: person.id,
             self.tr("Name"): lambda person: person.name,
             self.tr("Fingers"): lambda person: len(person.fingers),
             self.tr("Impressions"): lambda person: len(person.impressions),
+            self.tr("Status"): self._status,
         }
-        self.table = Table(self.tr("People"), columns, [16, 0, 8, 11])
-        self._title = label(role="heading", wrap=True)
-        self.thumbnails = Thumbnails(self.tr("Their impressions"), self.tr("Choose a person to see their impressions."))
-        self.thumbnails.setFixedHeight(self.thumbnails.minimumHeight())
-        searching = row(label(self.tr("&Search"), of=self._search), (self._search, 1))
-        self.setLayout(column(searching, (self.table, 1), self._title, self.thumbnails, margin=12))
+        self.table = Table(self.tr("People"), columns, [14, 0, 7, 10, 16])
+        self.card = PersonCard(workspace)
+
+        def action(text: str, icon_name: str, act: Callable[[Workspace, QWidget, Person], object]) -> QPushButton:
+            return button(text, lambda: act(workspace, self, self.table.current), icon_name)
+
+        self._actions = [
+            action(self.tr("&Check in…"), "account-check", record_actions.check_in),
+            action(self.tr("&Edit…"), "pencil", record_actions.edit),
+            action(
+                self.tr("&Add or retake finger"),
+                "fingerprint",
+                lambda *_: self.enrollment_wanted.emit(self.table.current),
+            ),
+            action(self.tr("&Merge…"), "call-merge", record_actions.merge_with),
+        ]
+        self._restricted = [
+            action(self.tr("E&xport…"), "export", record_actions.export_data),
+            action(self.tr("Erase…"), "delete", record_actions.erase),
+        ]
+        searching = row(label(self.tr("&Search"), of=self._search), (self._search, 1), self._flagged_only)
+        self.setLayout(
+            column(searching, (self.table, 1), self.card, row(*self._actions, STRETCH, *self._restricted), margin=12)
+        )
 
         self._search.textChanged.connect(self._filter)
+        self._search.returnPressed.connect(lambda: self.table.selectRow(0))
         self.table.chosen.connect(self._show_person)
         workspace.people_changed.connect(self._filter)
+        workspace.operator_changed.connect(self._filter)
+        workspace.visited.connect(lambda: self._show_person(self.table.current))
+        self._filter()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._search.setFocus()
+        self._show_person(self.table.current)
+
+    def _status(self, person: Person) -> str:
+        if self._workspace.directory.doubts(person):
+            return self.tr("May be a duplicate")
+        if person.consent and not person.consent.given:
+            return self.tr("Refused consent")
+        return "" if person.impressions else self.tr("No prints")
 
     def _filter(self) -> None:
-        nobody = self.tr("Nobody is enrolled yet. Use the Enroll tab, or File > Import folder.")
-        self.table.hint = self.tr("Nobody has that name or ID.") if self._workspace.people else nobody
-        self.table.set_rows(search(self._workspace.people, self._search.text()))
-        self._show_person(None)
+        directory, chosen, scrolled = (
+            self._workspace.directory,
+            self.table.current,
+            self.table.verticalScrollBar().value(),
+        )
+        flagged = directory.flagged
+        self._flagged_only.setText(self.tr("Only the {0} flagged").format(len(flagged)))
+        self._flagged_only.setVisible(bool(flagged))
+        nobody = self.tr(
+            "Nobody is enrolled yet. Use the Enroll tab, or import a folder or a roster from the File menu."
+        )
+        self.table.hint = self.tr("Nobody has that name or ID.") if directory.people else nobody
+        found = directory.search(self._search.text(), flagged if flagged and self._flagged_only.isChecked() else None)
+        self.table.set_rows(found)
+        self.table.verticalScrollBar().setValue(scrolled)
+        chosen = chosen and directory.by_key.get(chosen.key)
+        if (
+            chosen
+            and (place := bisect_left(found, chosen.id, key=lambda person: person.id)) < len(found)
+            and found[place] is chosen
+        ):
+            self.table.selectRow(place)
+        else:
+            self._show_person(None)
 
     def _show_person(self, person: Person | None) -> None:
-        self._lane.forget()
-        self.thumbnails.clear()
-        self._title.setText(person_name(person) if person else "")
-        if person:
-            captions = [f"{finger_name(i.finger)}\n{moment_in_time(i.taken).split(',')[0]}" for i in person.impressions]
-            self._lane.run(
-                self.tr("Reading prints"),
-                lambda _: [self._workspace.desk.stored_print(impression).pixels for impression in person.impressions],
-                lambda pictures: self.thumbnails.set_pictures(zip(pictures, captions, strict=True)),
-            )
+        self.card.show_person(person)
+        for one in self._actions:
+            one.setEnabled(person is not None)
+        for one in self._restricted:
+            one.setEnabled(person is not None and self._workspace.is_administrator)

@@ -3,7 +3,6 @@
 from PySide6.QtCore import QStringListModel, Signal
 from PySide6.QtWidgets import QCompleter, QLineEdit
 
-from fingerdesk.desk.directory import search
 from fingerdesk.gui.workspace import Workspace
 from fingerdesk.registry.records import Person
 
@@ -32,7 +31,7 @@ class PersonPicker(QLineEdit):
         self.setText(person.label if person else "")
 
     def _suggest(self, text: str) -> None:
-        found = search(self._workspace.people, text)[:SUGGESTIONS]
+        found = self._workspace.directory.search(text)[:SUGGESTIONS]
         self._offered = {person.id: person for person in found} | {person.label: person for person in found}
         self._labels.setStringList([person.label for person in found])
         self._resolve(text)

@@ -1,81 +1,142 @@
 """The first thing the operator sees: setting up a new registry, or opening one."""
 
-from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QDialog, QFormLayout
+import os
+from functools import partial
+
+from PySide6.QtCore import QSettings, Signal
+from PySide6.QtWidgets import QDialog
 
 from fingerdesk.desk.desk import Desk
 from fingerdesk.desk.faults import explain
-from fingerdesk.gui.jobs import JobRunner, Lane
+from fingerdesk.desk.safekeeping import restore_into_vacancy
+from fingerdesk.gui.accounts import show_recovery_key
+from fingerdesk.gui.form import Form, Work, form_layout, ignoring_progress, new_passphrase_fields, typed_twice
+from fingerdesk.gui.jobs import JobBar, JobRunner, Lane
+from fingerdesk.gui.safekeeping import with_backup
 from fingerdesk.gui.widgets import STRETCH, Banner, button, column, field, label, row
-from fingerdesk.registry.operators import SHORTEST_PASSPHRASE
+from fingerdesk.prints import FingerdeskError
+from fingerdesk.registry.database import Database, default_location, without_password
+from fingerdesk.registry.operators import DEFAULT_OPERATOR, SHORTEST_PASSPHRASE
 
 
 class SignIn(QDialog):
     opened = Signal(object)  # the Desk
 
-    def __init__(self, location: str, operator: str, is_new: bool) -> None:
+    def __init__(self, location: str | None, settings: QSettings) -> None:
+        """Without a location, the one chosen last time."""
         super().__init__()
         self.setWindowTitle("fingerdesk")
-        self._location, self._is_new = location, is_new
+        self._settings = settings
+        self._location, self._is_new = "", False
         self.jobs = JobRunner(self)
         self._lane = Lane(self.jobs)
-        self.banner = Banner()
-        self._operator = field(self.tr("Operator"))
-        self._operator.setText(operator)
-        self._passphrase, self._again = (
-            field(self.tr("Passphrase"), secret=True),
-            field(self.tr("Once more"), secret=True),
-        )
-        form = QFormLayout()
-        for entry in self._operator, self._passphrase, self._again:
-            form.addRow(label(entry.accessibleName(), of=entry), entry)
-        self._go = button(self.tr("Create registry") if is_new else self.tr("Sign in"), self._submit, primary=True)
+        self.banner, self._place = Banner(), label(role="muted", wrap=True)
+        self._operator = field(self.tr("Operator"), text=os.environ.get("FINGERDESK_OPERATOR") or DEFAULT_OPERATOR)
+        self._passphrases = [field(self.tr("Passphrase"), secret=True), field(self.tr("Once more"), secret=True)]
+        self._form = form_layout([self._operator, *self._passphrases])
+        self._restore = button(self.tr("Restore a backup…"), self._ask_for_backup)
+        self._recover = button(self.tr("Forgot it…"), self._ask_for_recovery_key)
+        self._go = button("", self._submit, primary=True)
         self._go.setDefault(True)
-        self.setLayout(
-            column(
-                self.banner, form, label(location, "muted", wrap=True), row(STRETCH, self._go), margin=16, spacing=12
-            )
+        buttons = row(
+            button(self.tr("Other registry…"), self._ask_for_location), self._restore, self._recover, STRETCH, self._go
         )
-        form.setRowVisible(self._again, is_new)
+        self.setLayout(column(self.banner, self._form, self._place, JobBar(self.jobs), buttons, margin=16, spacing=12))
+        self.setMinimumWidth(560)
+        self.finished.connect(self.jobs.close)
+        self._show(False)
+        self._look_at(location or str(settings.value("registry", default_location())))
+
+    def _look_at(self, location: str) -> None:
+        def show(is_new: bool) -> None:
+            self._show(is_new)
+            self._go.setEnabled(True)
+            if not is_new and (passphrase := os.environ.get("FINGERDESK_PASSPHRASE")):
+                self._passphrases[0].setText(passphrase)
+                self._submit()
+
+        self._location = location
+        self._place.setText(self.tr("Registry: {0}").format(without_password(location)))
+        self._go.setEnabled(False)
+        self._lane.run(self.tr("Connecting"), lambda _: Database.is_vacant(location), show, self._refuse)
+
+    def _show(self, is_new: bool) -> None:
+        self._is_new = is_new
+        self._form.setRowVisible(self._passphrases[1], is_new)
+        self._restore.setVisible(is_new)
+        self._recover.setVisible(not is_new)
+        self._go.setText(self.tr("Create registry") if is_new else self.tr("Sign in"))
+        self._passphrases[0].setFocus()
         if is_new:
-            advice = self.tr(
-                "Choose a passphrase of {0} characters or more. It encrypts everything that this desk stores."
-            )
+            advice = self.tr("Choose a passphrase of {0} characters or more. It encrypts all that this desk stores.")
             self.banner.announce(
                 "neutral", "shield-key", self.tr("Set up this desk"), advice.format(SHORTEST_PASSPHRASE)
             )
         else:
             self.banner.announce("neutral", "lock", self.tr("Sign in"), self.tr("Type your name and passphrase."))
-        self.setMinimumWidth(500)
-        self._passphrase.setFocus()
-        self.finished.connect(self.jobs.close)
-
-    def sign_in_with(self, passphrase: str) -> None:
-        self._passphrase.setText(passphrase)
-        self._submit()
 
     def _submit(self) -> None:
-        operator, passphrase = self._operator.text(), self._passphrase.text()
-        if self._is_new and passphrase != self._again.text():
-            self._refuse(self.tr("The two passphrases differ. Type both again."))
+        try:
+            passphrase = typed_twice(self._passphrases) if self._is_new else self._passphrases[0].text()
+        except FingerdeskError as error:
+            self._refuse(error)
             return
         self._go.setEnabled(False)
-        opening = Desk.create if self._is_new else Desk.open
-        self._lane.run(
-            "",
-            lambda _: opening(self._location, passphrase, operator),
-            self._open,
-            lambda error: self._refuse(explain(error)),
+        opening = ignoring_progress(
+            Desk.create if self._is_new else Desk.open, self._location, passphrase, self._operator.text()
         )
+        self._lane.run("", opening, self._open, self._refuse)
 
     def _open(self, desk: Desk) -> None:
+        if key := desk.recovery_key:
+            desk.recovery_key = None
+            show_recovery_key(self, key, lambda: self._open(desk))
+            return
+        for entry in self._passphrases:
+            entry.clear()
         self.opened.emit(desk)
         self.accept()
 
-    def _refuse(self, reason: str) -> None:
+    def _refuse(self, error: Exception) -> None:
         self.banner.announce(
-            "warning", "alert", self.tr("Not created") if self._is_new else self.tr("Not signed in"), reason
+            "warning", "alert", self.tr("Not created") if self._is_new else self.tr("Not signed in"), explain(error)
         )
         self._go.setEnabled(True)
-        self._passphrase.selectAll()
-        self._passphrase.setFocus()
+        self._passphrases[0].selectAll()
+        self._passphrases[0].setFocus()
+
+    def _ask_for_location(self) -> None:
+        def use(location: str) -> None:
+            self._settings.setValue("registry", without_password(location))
+            self._look_at(location)
+
+        place = field(self.tr("Registry"), text=without_password(self._location))
+        intro = self.tr(
+            "A file, or postgresql://user@host/database for several desks. A password in the URL is not remembered."
+        )
+        Form(
+            self,
+            self._lane,
+            self.tr("Use"),
+            intro,
+            [place],
+            lambda: ignoring_progress(str, place.text().strip() or default_location()),
+            use,
+        )
+
+    def _ask_for_backup(self) -> None:
+        intro = self.tr("This desk starts from {0}, with its operators and their passphrases.")
+        restoring = partial(restore_into_vacancy, self._location)
+        with_backup(self, self._lane, self.tr("Restore"), intro, restoring, lambda _: self._look_at(self._location))
+
+    def _ask_for_recovery_key(self) -> None:
+        def prepare() -> Work:
+            return ignoring_progress(Desk.open, self._location, typed_twice(new), name.text(), key.text())
+
+        name, key, new = (
+            field(self.tr("Operator"), text=self._operator.text()),
+            field(self.tr("Recovery key")),
+            new_passphrase_fields(),
+        )
+        intro = self.tr("An administrator can give you a new passphrase. If none can sign in, use the recovery key.")
+        Form(self, self._lane, self.tr("Recover"), intro, [name, key, *new], prepare, self._open)

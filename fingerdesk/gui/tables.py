@@ -1,6 +1,7 @@
 """A read-only table of any rows, and a bar to draw in its cells."""
 
 from collections.abc import Callable, Mapping, Sequence
+from html import escape
 from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, QRectF, Qt, Signal
@@ -29,7 +30,10 @@ class RowsModel(QAbstractTableModel):
         return len(self.headings)
 
     def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> str | None:
-        return str(self.cells[index.column()](self.rows[index.row()])) if role == Qt.ItemDataRole.DisplayRole else None
+        if role not in (Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.ToolTipRole):
+            return None
+        text = str(self.cells[index.column()](self.rows[index.row()]))
+        return text if role == Qt.ItemDataRole.DisplayRole else f"<p>{escape(text)}</p>"  # tool tips are HTML
 
     def headerData(
         self, section: int, orientation: Qt.Orientation, role: int = Qt.ItemDataRole.DisplayRole

@@ -81,9 +81,9 @@ def button(text: str, pressed: Callable[[], object], icon_name: str = "", *, pri
     return widget
 
 
-def field(name: str, hint: str = "", *, secret: bool = False) -> QLineEdit:
+def field(name: str, hint: str = "", *, text: str = "", secret: bool = False) -> QLineEdit:
     widget = QLineEdit(
-        placeholderText=hint, echoMode=QLineEdit.EchoMode.Password if secret else QLineEdit.EchoMode.Normal
+        text, placeholderText=hint, echoMode=QLineEdit.EchoMode.Password if secret else QLineEdit.EchoMode.Normal
     )
     widget.setAccessibleName(name)
     widget.setAcceptDrops(False)  # a dropped file is a print, not text

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QSettings
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QMainWindow, QSplitter, QTabWidget
+from PySide6.QtWidgets import QMainWindow, QMenu, QSplitter, QTabWidget
 
 from fingerdesk.desk.demo import enroll_demo_people
 from fingerdesk.desk.desk import Desk
@@ -18,13 +18,16 @@ from fingerdesk.gui.features_tab import FeaturesTab
 from fingerdesk.gui.identify_tab import IdentifyTab
 from fingerdesk.gui.import_report import run_import
 from fingerdesk.gui.jobs import JobBar
+from fingerdesk.gui.lock import IdleLock
 from fingerdesk.gui.menus import add_menus
 from fingerdesk.gui.people_tab import PeopleTab
 from fingerdesk.gui.roi_panel import RoiPanel
+from fingerdesk.gui.roster_dialog import ROSTER_ENDINGS, preview_roster
 from fingerdesk.gui.scanner_panel import ScannerPanel
 from fingerdesk.gui.theme import icon
-from fingerdesk.gui.widgets import column, framed, isolated, label
+from fingerdesk.gui.widgets import column, framed, isolated, label, row
 from fingerdesk.gui.workspace import Workspace
+from fingerdesk.registry.records import Person
 
 
 class Window(QMainWindow):
@@ -52,7 +55,12 @@ class Window(QMainWindow):
         self._splitter.addWidget(self.tabs)
         self._splitter.setStretchFactor(1, 1)
         self._splitter.setSizes([390, 900])
-        self.setCentralWidget(framed(column(self._splitter, margin=8)))
+        self._trouble = label(wrap=True)
+        self._trouble_box = framed(row((self._trouble, 1), margin=8))
+        self._trouble_box.setProperty("tone", "bad")
+        self.lock = IdleLock(workspace, framed(column(self._trouble_box, (self._splitter, 1), margin=8)), demo)
+        self.setCentralWidget(self.lock)
+        self._trouble_box.hide()
         self._add_status_bar()
         add_menus(self)
         self.resize(1300, 690)
@@ -62,6 +70,9 @@ class Window(QMainWindow):
         workspace.jobs.failed.connect(lambda error: show_error(self, error))
         self.scanner.files_wanted.connect(self.ask_for_files)
         workspace.arrived.connect(self._show_arrival)
+        workspace.trouble_changed.connect(self._show_trouble)
+        self.lock.changed.connect(self._set_locked)
+        self.people.enrollment_wanted.connect(self._enroll_again)
         workspace.reload_people()
         workspace.chores.run(
             self.tr("Getting ready; the first start takes longer"), lambda progress: warm_up(desk, progress)
@@ -83,13 +94,38 @@ class Window(QMainWindow):
             self.statusBar().addPermanentWidget(part)
         self.scanner.readers.status_changed.connect(reader.setText)
         self.workspace.people_changed.connect(self._describe_registry)
+        self.workspace.operator_changed.connect(self._describe_registry)
 
     def _describe_registry(self) -> None:
         registry = self.workspace.desk.registry
         words = self.tr("   {0}   ·   People: {1:,}   ·   Operator: {2}")
         self.registry_status.setText(
-            words.format(isolated(registry.database.title), len(self.workspace.people), isolated(registry.operator))
+            words.format(
+                isolated(registry.database.backend.title),
+                len(self.workspace.directory.people),
+                isolated(registry.operator.name),
+            )
         )
+
+    def _show_trouble(self, trouble: str) -> None:
+        self._trouble.setText(trouble)
+        self._trouble_box.setVisible(bool(trouble))
+
+    def _set_locked(self, locked: bool) -> None:
+        """An enrollment in progress is kept, out of sight."""
+        for action in self.menuBar().findChildren(QMenu):
+            action.menuAction().setEnabled(not locked)
+            action.setEnabled(not locked)
+        self.setAcceptDrops(not locked)
+        if locked:
+            self.scanner.readers.stop()
+            self.workspace.present(None)
+        else:
+            self.scanner.readers.start()
+
+    def _enroll_again(self, person: Person) -> None:
+        self.tabs.setCurrentWidget(self.enroll)
+        self.enroll.continue_with(person)
 
     def _show_arrival(self) -> None:
         if self.tabs.currentWidget() not in (self.enroll, self.features):
@@ -107,6 +143,8 @@ class Window(QMainWindow):
         if len(paths) == 1 and paths[0].is_dir():
             question = self.tr("Enroll all the prints in {0}?").format(isolated(paths[0].name))
             confirm(self, question, self.tr("Import"), lambda: self.import_folder(paths[0]))
+        elif len(paths) == 1 and paths[0].suffix.lower() in ROSTER_ENDINGS:
+            preview_roster(self.workspace, self, paths[0])
         elif len(paths) > 1 and self.tabs.currentWidget() is not self.enroll:
             tell(
                 self,
@@ -129,7 +167,8 @@ class Window(QMainWindow):
         self.workspace.settings.setValue("geometry", self.saveGeometry())
         self.workspace.settings.setValue("splitter", self._splitter.saveState())
         self.scanner.readers.stop()
-        self.workspace.jobs.close()
+        self.lock.close_down()
+        self.workspace.close()
 
     def ask_to_close(self) -> None:
         if self.enroll.sitting.fingers:

@@ -1,12 +1,12 @@
 """The desk's terms as the operator reads them."""
 
-from datetime import datetime
+from datetime import date, datetime
 
 from PySide6.QtCore import QCoreApplication, QDateTime, QLocale
 
 from fingerdesk.gui.widgets import isolated
 from fingerdesk.prints import Finger, Pattern
-from fingerdesk.registry.records import Person
+from fingerdesk.registry.records import Person, Visit
 
 
 def tr(text: str) -> str:
@@ -26,6 +26,14 @@ def person_name(person: Person) -> str:
     return f"{isolated(person.name)} ({isolated(person.id)})" if person.name else isolated(person.id)
 
 
-def moment_in_time(iso: str) -> str:
+def moment_in_time(iso: str, layout: str = "d MMM yyyy, HH:mm") -> str:
     time = QDateTime.fromSecsSinceEpoch(int(datetime.fromisoformat(iso).timestamp()))
-    return QLocale().toString(time, "d MMM yyyy, HH:mm")
+    return QLocale().toString(time, layout)
+
+
+def last_seen(visit: Visit | None) -> str:
+    if visit is None:
+        return tr("No earlier visit.")
+    if datetime.fromisoformat(visit.time).astimezone().date() == date.today():
+        return tr("Already here today, at {0}.").format(moment_in_time(visit.time, "HH:mm"))
+    return tr("Last here on {0}.").format(moment_in_time(visit.time))

@@ -3,23 +3,32 @@
 from dataclasses import replace
 from typing import Any
 
-from PySide6.QtCore import QObject, QSettings, Signal
+from PySide6.QtCore import QObject, QSettings, QTimer, Signal
 
 from fingerdesk.analysis.roi import DEFAULT_ROI_SIZE
 from fingerdesk.desk.desk import Desk
+from fingerdesk.desk.directory import Directory
+from fingerdesk.desk.faults import explain
 from fingerdesk.desk.sample import Refusal, Sample
 from fingerdesk.desk.sitting import DEFAULT_FINGERS
 from fingerdesk.gui.jobs import JobRunner, Lane
 from fingerdesk.methods import METHODS
 from fingerdesk.methods.method import Method
 from fingerdesk.methods.moments import Moments
+from fingerdesk.registry.operators import Role
 from fingerdesk.registry.records import Person
+
+IDLE_MINUTES = 5
+WATCH_EVERY = 700  # ms between looks for other desks' changes
 
 
 class Workspace(QObject):
     arrived = Signal(object)  # a new touch or file: a Sample or a Refusal
     print_changed = Signal()  # another print, or its core or the settings of `moments` changed
     people_changed = Signal()
+    trouble_changed = Signal(str)  # with the registry; empty when there is none
+    visited = Signal()
+    operator_changed = Signal()
     rearm_wanted = Signal()  # the next person is due
 
     def __init__(self, desk: Desk, settings: QSettings, parent: QObject) -> None:
@@ -31,9 +40,14 @@ class Workspace(QObject):
         self.moments = Moments(int(str(settings.value("roi_size", DEFAULT_ROI_SIZE))))
         self.stated_dpi: float | None = None  # the true resolution of image files, overriding their tags
         self.finger_due = DEFAULT_FINGERS[0]  # the one that the operator is asked for
-        self.people: list[Person] = []
+        self.directory = Directory()
+        self._read: tuple[object, int] | None = None  # which state of the registry the directory shows
+        self.errands = Lane(self.jobs)  # short changes to the registry
         self.chores = Lane(self.jobs)  # long work, such as imports and exports
         self._loading = Lane(self.jobs)
+        self._timer = QTimer(self)
+        self._timer.timeout.connect(self._watch)
+        self._timer.start(WATCH_EVERY)
 
     @property
     def sample(self) -> Sample | None:
@@ -52,7 +66,22 @@ class Workspace(QObject):
             self.print_changed.emit()
 
     def person(self, key: int) -> Person | None:
-        return next((person for person in self.people if person.key == key), None)
+        return self.directory.by_key.get(key)
+
+    @property
+    def is_administrator(self) -> bool:
+        return self.desk.registry.operator.role is Role.ADMINISTRATOR
+
+    @property
+    def consent_wording(self) -> str:
+        usual = self.tr(
+            "I agree that my fingerprints are stored and used to identify me. I may ask for them to be erased."
+        )
+        return str(self.settings.value("consent_wording", usual))
+
+    @property
+    def idle_minutes(self) -> int:
+        return int(str(self.settings.value("idle_minutes", IDLE_MINUTES)))
 
     def method(self, name: str) -> Method:
         """With the operator's settings."""
@@ -64,8 +93,32 @@ class Workspace(QObject):
         self.print_changed.emit()
 
     def reload_people(self) -> None:
-        self._loading.run(self.tr("Reading the registry"), lambda _: self.desk.people(), self._take_people)
+        def read(_: object) -> Directory | None:
+            with self.desk.reading() as mirror:
+                if (mirror, mirror.revision) == self._read:
+                    return None
+                self._read, people = (mirror, mirror.revision), self.desk.people()
+            return Directory(people, self.directory)
 
-    def _take_people(self, people: list[Person]) -> None:
-        self.people = people
-        self.people_changed.emit()
+        self._loading.run("" if self._read else self.tr("Reading the registry"), read, self._take_people, self._report)
+
+    def changed(self, _result: object) -> None:
+        """For a job that has changed the people."""
+        self.reload_people()
+
+    def _watch(self) -> None:
+        if not self._loading.busy:
+            self.reload_people()
+
+    def _take_people(self, directory: Directory | None) -> None:
+        self.trouble_changed.emit("")
+        if directory:
+            self.directory = directory
+            self.people_changed.emit()
+
+    def _report(self, error: Exception) -> None:
+        self.trouble_changed.emit(explain(error))
+
+    def close(self) -> None:
+        self._timer.stop()
+        self.jobs.close()

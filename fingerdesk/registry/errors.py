@@ -2,6 +2,10 @@
 
 from fingerdesk.prints import FingerdeskError
 
+LOCK_WAIT = 60  # seconds, for another program's transaction
+LOCKED = "Another desk or program has been holding the registry for a minute. Try again when it has finished."
+DISK_FULL = "The disk is full, so nothing was saved. Free some space and try again."
+
 
 class RegistryError(FingerdeskError):
     """The registry could not be read or written. Nothing was changed."""
@@ -12,10 +16,14 @@ class NoRegistry(RegistryError):
 
 
 class Damaged(RegistryError):
-    def __init__(self) -> None:
-        super().__init__("The registry is damaged or has been altered. Restore it from a backup.")
+    def __init__(self, what: str = "The registry is damaged or has been altered. Restore it from a backup.") -> None:
+        super().__init__(what)
 
 
 class WrongPassphrase(RegistryError):
-    def __init__(self) -> None:
-        super().__init__("The operator's name or the passphrase is wrong.")
+    def __init__(self, what: str = "The operator's name or the passphrase is wrong.") -> None:
+        super().__init__(what)
+
+
+class NotAllowed(RegistryError):
+    """The operator's role does not permit it."""

@@ -12,6 +12,8 @@ state = Table(
     metadata,
     Column("salt", LargeBinary, nullable=False),
     Column("revision", BigInteger, nullable=False),
+    Column("audit_head", LargeBinary),  # sealed: the trail's length and last digest
+    Column("manifest", LargeBinary),  # sealed: in a backup, the digest of all its rows
 )
 
 operators = Table(
@@ -19,14 +21,15 @@ operators = Table(
     metadata,
     Column("name_digest", LargeBinary, primary_key=True),
     Column("salt", LargeBinary, nullable=False),
-    Column("sealed", LargeBinary, nullable=False),  # the data key
+    Column("wrapped_key", LargeBinary, nullable=False),  # the data key, sealed by the passphrase
+    Column("sealed", LargeBinary, nullable=False),
 )
 
 # Rows are only appended, and erased by overwriting in place, so SQLite leaves no stray copy of a secret.
 person_secrets = Table(
     "person_secrets",
     metadata,
-    Column("serial", Integer, primary_key=True),
+    Column("serial", Integer, primary_key=True, autoincrement=False),
     Column("person", BigInteger, nullable=False, unique=True),
     Column("sealed", LargeBinary, nullable=False),
 )
@@ -36,7 +39,7 @@ people = Table(
     metadata,
     Column("key", BigInteger, primary_key=True, autoincrement=False),
     Column("revision", BigInteger, nullable=False, index=True),
-    Column("sealed", LargeBinary),  # null once erased
+    Column("sealed", LargeBinary, nullable=False),  # the record, or why it is gone
 )
 
 images = Table(
@@ -58,4 +61,19 @@ summaries, details = (
         Column("sealed", LargeBinary, nullable=False),
     )
     for name in ("summaries", "details")
+)
+
+visits = Table(
+    "visits",
+    metadata,
+    Column("key", BigInteger, primary_key=True, autoincrement=False),
+    Column("person", BigInteger, ForeignKey("people.key"), nullable=False, index=True),
+    Column("sealed", LargeBinary, nullable=False),
+)
+
+audit = Table(
+    "audit",
+    metadata,
+    Column("serial", BigInteger, primary_key=True, autoincrement=False),
+    Column("sealed", LargeBinary, nullable=False),
 )

@@ -1,46 +1,87 @@
-"""People, their images and their templates, encrypted on the way in and checked on the way out."""
+"""People, their images and their visits, encrypted on the way in and checked on the way out."""
 
+import json
 import os
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import AbstractContextManager
+from collections.abc import Mapping
+from contextlib import AbstractContextManager, ExitStack
 
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection, bindparam, select
 
-from fingerdesk.methods.gallery import Entry, Template
+from fingerdesk.registry import audit
 from fingerdesk.registry.database import Database
-from fingerdesk.registry.errors import Damaged
-from fingerdesk.registry.operators import add_operator, check_passphrase, unlock
-from fingerdesk.registry.records import Person
-from fingerdesk.registry.schema import details, images, people, person_secrets, state, summaries
-from fingerdesk.registry.sealing import KEY_BYTES, NONCE_BYTES, SALT_BYTES, new_secret, seal, unseal
+from fingerdesk.registry.errors import NotAllowed, WrongPassphrase
+from fingerdesk.registry.keyring import NO_SECRET, Gone, Keyring
+from fingerdesk.registry.operators import (
+    Operator,
+    Role,
+    check_passphrase,
+    find_operator,
+    new_recovery_key,
+    put_operator,
+    unlock,
+    unlock_by_recovery_key,
+)
+from fingerdesk.registry.records import Person, Visit
+from fingerdesk.registry.schema import images, people, person_secrets, state, visits
+from fingerdesk.registry.sealing import SALT_BYTES, new_secret
+from fingerdesk.registry.templates import Templates
 
-ERASED_SECRET = bytes(NONCE_BYTES + KEY_BYTES + 16)  # as long as a sealed one, to overwrite it in place
+# Statements that run for every person are built once.
+_REVISION = select(state.c.revision)
+_NEXT_REVISION = state.update().values(revision=state.c.revision + 1).returning(state.c.revision)
+_REWRITE = people.update().where(people.c.key == bindparam("person"))
+_CHANGED = (
+    select(people.c.key, people.c.sealed, person_secrets.c.sealed)
+    .outerjoin(person_secrets, person_secrets.c.person == people.c.key)
+    .where(people.c.revision > bindparam("since"))
+)
 
 
 class Registry:
     """Each method is one transaction, or part of the one that `writing` has begun."""
 
-    def __init__(self, database: Database, data_key: bytes, operator: str) -> None:
+    def __init__(self, database: Database, data_key: bytes, operator: Operator) -> None:
         self.database = database
+        self.keyring = Keyring(data_key)
+        self.templates = Templates(database, self.keyring)
         self.operator = operator
-        self._data_key = data_key
-        self._secrets: dict[int, bytes] = {}  # of the persons that `changed_people` or `save` has seen
 
     @classmethod
-    def create(cls, location: str, operator: str, passphrase: str) -> "Registry":
+    def create(cls, location: str, operator: str, passphrase: str) -> tuple["Registry", str]:
+        """With its recovery key, which is not stored."""
         check_passphrase(passphrase)
-        database, data_key = Database(location), new_secret()
-        with database.creating() as connection:
-            connection.execute(state.insert().values(salt=os.urandom(SALT_BYTES), revision=0))
-            add_operator(connection, data_key, operator, passphrase)
-        return cls(database, data_key, operator)
+        registry = cls(Database(location), data_key := new_secret(), Operator(operator, Role.ADMINISTRATOR))
+        with ExitStack() as on_failure:
+            on_failure.callback(registry.close)
+            with registry.database.creating() as connection:
+                connection.execute(
+                    state.insert().values(
+                        salt=os.urandom(SALT_BYTES), revision=0, audit_head=audit.sealed_head(data_key)
+                    )
+                )
+                put_operator(connection, data_key, registry.operator, passphrase)
+                recovery_key = new_recovery_key(connection, data_key)
+                registry.log("created the registry")
+            on_failure.pop_all()
+        return registry, recovery_key
 
     @classmethod
-    def open(cls, location: str, operator: str, passphrase: str) -> "Registry":
+    def open(cls, location: str, operator: str, passphrase: str, recovery_key: str | None = None) -> "Registry":
+        """With the recovery key, `operator` becomes an administrator with this passphrase."""
         database = Database(location)
-        database.bring_up_to_date()
-        with database.transaction() as connection:
-            return cls(database, unlock(connection, operator, passphrase), operator)
+        with ExitStack() as on_failure:
+            on_failure.callback(database.close)
+            database.bring_up_to_date()
+            with database.transaction(write=recovery_key is not None) as connection:
+                if recovery_key is not None:
+                    data_key = unlock_by_recovery_key(connection, recovery_key)
+                    put_operator(connection, data_key, Operator(operator, Role.ADMINISTRATOR), passphrase)
+                    audit.append(connection, data_key, operator, "used the recovery key", [])
+                data_key = unlock(connection, operator, passphrase)
+                if (known := find_operator(connection, data_key, operator)) is None:
+                    raise WrongPassphrase
+            on_failure.pop_all()
+        return cls(database, data_key, known)
 
     def close(self) -> None:
         self.database.close()
@@ -49,113 +90,85 @@ class Registry:
         """No other desk changes anything until this ends."""
         return self.database.transaction(write=True)
 
-    def changed_people(self, since: int) -> tuple[int, dict[int, Person | None]]:
-        """The present revision, and everyone changed after revision `since`, by key; None for the erased."""
-        changed: dict[int, Person | None] = {}
+    def require(self, role: Role) -> None:
+        """As the registry has it now, since another desk may have removed the operator."""
         with self.database.transaction() as connection:
-            revision = connection.execute(select(state.c.revision)).scalar_one()
-            if revision == since:
-                return revision, changed
-            query = select(people.c.key, people.c.sealed, person_secrets.c.sealed).where(people.c.revision > since)
-            for key, sealed, secret in connection.execute(
-                query.outerjoin(person_secrets, person_secrets.c.person == people.c.key)
-            ):
-                if secret == ERASED_SECRET:
-                    self._secrets.pop(key, None)
-                    changed[key] = None
-                else:
-                    self._secrets[key] = unseal(self._data_key, f"person_secrets/{key}", secret)
-                    changed[key] = Person.from_bytes(self._unseal(key, "people", sealed))
-        return revision, changed
+            known = find_operator(connection, self.keyring.data_key, self.operator.name)
+        if known is None:
+            raise NotAllowed("You are no longer an operator of this registry. Ask an administrator.")
+        if role is Role.ADMINISTRATOR and known.role is not role:
+            raise NotAllowed("Only an administrator may do this.")
 
-    def save(self, person: Person, new_images: Mapping[int, bytes]) -> None:
+    def log(self, action: str, *persons: int) -> None:
+        with self.writing() as connection:
+            audit.append(connection, self.keyring.data_key, self.operator.name, action, persons)
+
+    def changed_people(self, since: int) -> tuple[int, dict[int, Person | Gone]]:
+        """The present revision, and every record changed after revision `since`, by key."""
+        with self.database.transaction() as connection:
+            revision = connection.execute(_REVISION).scalar_one()
+            rows = connection.execute(_CHANGED, {"since": since}) if revision != since else ()
+            return revision, {key: self.read_person(key, sealed, secret) for key, sealed, secret in rows}
+
+    def read_person(self, key: int, sealed: bytes, sealed_secret: bytes) -> Person | Gone:
+        if sealed_secret == NO_SECRET:
+            self.keyring.secrets.pop(key, None)
+            return self.keyring.read_tombstone(key, sealed)
+        self.keyring.learn(key, sealed_secret)
+        return Person.from_bytes(self.keyring.unseal(key, "people", sealed))
+
+    def save(self, person: Person, new_images: Mapping[int, bytes] | None = None) -> None:
         """Add or replace a person, with the image files of their new impressions, by key."""
         with self.writing() as connection:
-            if connection.scalar(select(people.c.key).where(people.c.key == person.key)) is None:
-                self._secrets[person.key] = secret = new_secret()
-                sealed = seal(self._data_key, f"person_secrets/{person.key}", secret)
-                connection.execute(person_secrets.insert(), {"person": person.key, "sealed": sealed})
-                connection.execute(people.insert(), {"key": person.key, "revision": 0})
-            self._rewrite(
-                connection,
-                person.key,
-                self._seal(person.key, "people", person.to_bytes()),
-                [i.key for i in person.impressions],
-            )
-            for key, data in new_images.items():
-                sealed = self._seal(person.key, f"images/{key}", data)
-                connection.execute(images.insert(), {"impression": key, "person": person.key, "sealed": sealed})
+            if is_new := person.key not in self.keyring.secrets:
+                self.keyring.put(connection, person.key, new_secret())
+            self.put_row(connection, person.key, self.keyring.seal(person.key, "people", person.to_bytes()))
+            if person.removed and not is_new:
+                connection.execute(images.delete().where(images.c.impression.in_(person.removed)))
+            if new_images:
+                rows = [
+                    {
+                        "impression": key,
+                        "person": person.key,
+                        "sealed": self.keyring.seal(person.key, f"images/{key}", data),
+                    }
+                    for key, data in new_images.items()
+                ]
+                connection.execute(images.insert(), rows)
 
-    def erase(self, person: int) -> None:
+    def remove(self, person: int, why: Gone) -> None:
         """Only the record's random key remains."""
         with self.writing() as connection:
-            connection.execute(
-                person_secrets.update().where(person_secrets.c.person == person).values(sealed=ERASED_SECRET)
-            )
-            self._rewrite(connection, person, None, [])
+            self.keyring.put(connection, person, None)
+            self.put_row(connection, person, self.keyring.tombstone(person, why))
+            for table in images, visits:
+                connection.execute(table.delete().where(table.c.person == person))
 
-    def _rewrite(self, connection: Connection, person: int, sealed: bytes | None, impressions: list[int]) -> None:
-        revision = connection.scalar(state.update().values(revision=state.c.revision + 1).returning(state.c.revision))
-        connection.execute(people.update().where(people.c.key == person).values(revision=revision, sealed=sealed))
-        connection.execute(images.delete().where(images.c.person == person, images.c.impression.not_in(impressions)))
+    def put_row(self, connection: Connection, person: int, sealed: bytes) -> None:
+        row = {"revision": connection.scalar(_NEXT_REVISION), "sealed": sealed}
+        if not connection.execute(_REWRITE, {"person": person, **row}).rowcount:
+            connection.execute(people.insert(), {"key": person, **row})
 
     def image(self, impression: int) -> bytes | None:
         """The file as it was enrolled; None if it has been removed."""
         with self.database.transaction() as connection:
             row = connection.execute(select(images).where(images.c.impression == impression)).first()
-        return self._unseal(row.person, f"images/{impression}", row.sealed) if row else None
+        return self.keyring.unseal(row.person, f"images/{impression}", row.sealed) if row else None
 
-    def save_templates(self, version: str, templates: Mapping[int, Template]) -> None:
-        """By impression. Those removed meanwhile, or already saved by another desk, are passed over."""
+    def add_visit(self, visit: Visit) -> None:
+        sealed = self.keyring.seal(visit.person, f"visits/{visit.key}", json.dumps(visit[2:]).encode())
         with self.writing() as connection:
-            saved = select(summaries).where(
-                summaries.c.impression == images.c.impression, summaries.c.version == version
-            )
-            wanted = select(images.c.impression, images.c.person).where(
-                images.c.impression.in_(templates), ~saved.exists()
-            )
-            owners = connection.execute(wanted).all()
-            for part, table in enumerate((summaries, details)):
-                rows = [
-                    {
-                        "impression": key,
-                        "version": version,
-                        "person": person,
-                        "sealed": self._seal(person, f"{table.name}/{key}/{version}", data),
-                    }
-                    for key, person in owners
-                    if (data := templates[key][:2][part]) or table is summaries
-                ]
-                if rows:
-                    connection.execute(table.insert(), rows)
+            connection.execute(visits.insert(), {"key": visit.key, "person": visit.person, "sealed": sealed})
 
-    def summaries(self, version: str, impressions: Sequence[int] | None = None) -> Iterator[Entry]:
-        """Of the given impressions, or of all. A summary is empty where the image gave no template."""
-        query = select(summaries.c.impression, summaries.c.person, summaries.c.sealed).where(
-            summaries.c.version == version
-        )
-        if impressions is not None:
-            query = query.where(summaries.c.impression.in_(impressions))
+    def visits(self, person: int | None = None) -> list[Visit]:
+        """One person's or everyone's, the earliest first."""
         with self.database.transaction() as connection:
-            for key, person, sealed in connection.execute(query):
-                if person in self._secrets:  # else enrolled elsewhere a moment ago, and read with the next changes
-                    yield Entry(key, person, self._unseal(person, f"summaries/{key}/{version}", sealed))
-
-    def details(self, version: str, impressions: Sequence[int]) -> list[bytes]:
-        """In the order asked for; empty for an impression that has been removed."""
-        joined = images.outerjoin(
-            details, (details.c.impression == images.c.impression) & (details.c.version == version)
+            rows = connection.execute(
+                select(visits) if person is None else select(visits).where(visits.c.person == person)
+            ).all()
+        found = (
+            Visit(key, owner, *json.loads(self.keyring.unseal(owner, f"visits/{key}", sealed)))
+            for key, owner, sealed in rows
+            if owner in self.keyring.secrets
         )
-        query = select(images.c.impression, details.c.person, details.c.sealed).select_from(joined)
-        with self.database.transaction() as connection:
-            rows = connection.execute(query.where(images.c.impression.in_(impressions))).all()
-        found = {key: self._unseal(person, f"details/{key}/{version}", sealed) for key, person, sealed in rows}
-        return [found.get(key, b"") for key in impressions]
-
-    def _seal(self, person: int, place: str, plain: bytes) -> bytes:
-        return seal(self._secrets[person], place, plain)
-
-    def _unseal(self, person: int, place: str, sealed: bytes) -> bytes:
-        if person not in self._secrets:
-            raise Damaged
-        return unseal(self._secrets[person], place, sealed)
+        return sorted(found, key=lambda visit: visit.time)

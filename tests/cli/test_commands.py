@@ -46,7 +46,7 @@ def test_init_enroll_identify_verify_and_people(fingerdesk, tmp_path):
 
 def test_another_method_votes_but_does_not_decide(fingerdesk, desk, tmp_path):
     desk.enroll("1", "", prints(1))
-    ran = fingerdesk("identify", save(tmp_path / "stranger.png", 9), "--method", "moments", "--json")
+    ran = fingerdesk("identify", save(tmp_path / "stranger.png", 6), "--method", "moments", "--json")
     assert (ran.status, ran.lines[0]["decision"], ran.lines[0]["person"], ran.lines[0]["voted"]) == (
         0,
         "no-match",
@@ -83,7 +83,7 @@ def test_evaluate_writes_every_pair(fingerdesk, tmp_path):
         (["enroll", "--id", "1", "--finger", "toe", "a.png"], 2, "right-index"),
         (["identify", "a.png", "--method", "magic"], 2, "minutiae"),
         (["identify", "a.png", "-k", "0"], 2, "-k"),
-        (["import", "nowhere"], 1, "not a folder"),
+        (["import", "nowhere"], 1, "No such file"),
         ([], 2, "no display"),
     ],
 )

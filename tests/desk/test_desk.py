@@ -7,7 +7,7 @@ from fingerdesk.desk.verdict import Nominee, decide
 from fingerdesk.methods.minutiae import Minutiae
 from fingerdesk.methods.moments import Moments
 from fingerdesk.runtime import no_progress
-from tests.support import PASSPHRASE, prints, sample, save, save_folder
+from tests.support import PASSPHRASE, both_engines, prints, sample, save, save_folder
 
 
 @pytest.fixture
@@ -16,6 +16,7 @@ def ana(desk):
     return desk.enroll("1", "Ana", prints(1)).person
 
 
+@both_engines
 def test_identify_and_verify(desk, ana):
     assert desk.identify(sample(1, 5)).person == desk.verify(sample(1, 5), "1").person == ana
     for verdict in desk.identify(sample(3)), desk.verify(sample(2, 5), "1"):
@@ -63,6 +64,7 @@ def test_a_bad_id_is_refused(desk, person_id):
         desk.enroll(person_id, "", prints(1))
 
 
+@both_engines
 def test_another_desks_changes_are_seen_by_every_method(desk, ana, location):
     with Desk.open(location, PASSPHRASE) as other:
         assert other.poll(sample(1).analysis, Moments(), k=1).voted == other.identify(sample(1, 5)).person == ana
@@ -83,9 +85,10 @@ def test_templates_are_derived_once_for_each_roi_size(desk, ana, location):
         assert [derived(desk, Moments(128)), derived(desk, Moments(96)), derived(reopened, Moments(128))] == [6, 6, 0]
 
 
+@both_engines
 def test_a_new_extractors_templates_are_rebuilt_and_an_interruption_resumes(desk, ana, location, monkeypatch):
     def interrupt(done, total):
-        if done == 3:
+        if done == 2:
             raise KeyboardInterrupt
 
     monkeypatch.setattr(Minutiae, "version", "minutiae of the future")

@@ -7,7 +7,6 @@ from PySide6.QtWidgets import (
     QAbstractButton,
     QApplication,
     QComboBox,
-    QDialog,
     QFileDialog,
     QLineEdit,
     QTabBar,
@@ -31,17 +30,20 @@ class Driver:
 
     def settle(self):
         QApplication.processEvents()
-        self.wait(lambda: self.window.workspace.jobs.idle)
+        self.wait(lambda: getattr(self.window, "workspace", self.window).jobs.idle)
 
     @property
     def dialog(self):
-        return next((d for d in reversed(self.window.findChildren(QDialog)) if d.isVisible()), None)
+        modal = QApplication.activeModalWidget()
+        return modal if modal is not self.window else None
 
     def _visible(self, kind):
         return [widget for widget in (self.dialog or self.window).findChildren(kind) if widget.isVisible()]
 
     def named(self, name):
-        (widget,) = (widget for widget in self._visible(QWidget) if widget.accessibleName() == name)
+        (widget,) = (
+            w for w in self._visible(QWidget) if w.accessibleName() == name and not isinstance(w.parent(), QComboBox)
+        )
         return widget
 
     def click(self, text):

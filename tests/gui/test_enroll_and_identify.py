@@ -1,3 +1,5 @@
+import time
+
 import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, QPointF, Qt
@@ -5,7 +7,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLabel
 
 from fingerdesk import Finger
-from fingerdesk.desk.importing import import_person
+from fingerdesk.desk.importing import import_folder
 from fingerdesk.files.images import encode_image
 from fingerdesk.methods.moments import Moments
 from tests.gui.driver import plain
@@ -26,6 +28,7 @@ def test_enroll_two_fingers_then_identify_and_verify(three_people, operator, tmp
     operator.menu("Enroll")
     operator.type("ID", "00417")
     operator.type("Name", "<b>José</b>")
+    operator.click("Agrees")
     take(operator, tmp_path, 7, range(3))
     assert operator.headline == "Left index: touch 1 of 3"
     take(operator, tmp_path, 8, range(3))
@@ -144,11 +147,12 @@ def test_import_a_folder_and_find_its_people(operator, tmp_path):
 
 def test_cancelling_an_import_keeps_whole_people(operator, desk, tmp_path, monkeypatch):
     def import_and_wait_for_cancel(*arguments):
-        yield from import_person(*arguments)
-        while not any(job.cancelled for job in operator.window.workspace.jobs.jobs):
-            QTest.qSleep(10)
+        for line in import_folder(*arguments):
+            yield line
+            while not any(job.cancelled for job in operator.window.workspace.jobs.jobs):
+                time.sleep(0.01)
 
-    monkeypatch.setattr("fingerdesk.desk.importing.import_person", import_and_wait_for_cancel)
+    monkeypatch.setattr("fingerdesk.gui.window.import_folder", import_and_wait_for_cancel)
     operator.window.import_folder(save_folder(tmp_path / "prints", [1, 2, 3], 2))
     operator.wait(lambda: desk.people() and operator.window.job_bar.isVisible())
     operator.click("Cancel")

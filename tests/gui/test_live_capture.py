@@ -24,6 +24,7 @@ def test_plug_in_enroll_unplug_and_identify(operator, bus):
     device = bus.plug()
     operator.menu("Enroll")
     operator.type("ID", "42")
+    operator.click("Agrees")
     for finger in 2, 3:
         for number in range(3):
             touch(operator, device, finger, number)

@@ -57,7 +57,7 @@ def test_moments_search_their_own_class_unless_it_is_doubtful():
 
     assert votes(Moments(), sample(2).analysis) == 0
     assert (
-        votes(Moments(), sample(2, shift=200j).analysis) == votes(Moments(within_class=False), sample(2).analysis) == 1
+        votes(Moments(), sample(2, shift=170).analysis) == votes(Moments(within_class=False), sample(2).analysis) == 1
     )
 
 

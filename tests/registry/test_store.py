@@ -11,9 +11,10 @@ from fingerdesk import Desk, FingerdeskError
 from fingerdesk.files.images import encode_image
 from fingerdesk.registry import schema
 from fingerdesk.registry.errors import Damaged, NoRegistry, WrongPassphrase
-from tests.support import PASSPHRASE, pixels, prints, sample
+from tests.support import PASSPHRASE, both_engines, pixels, prints, sample
 
 
+@both_engines
 def test_people_images_and_templates_come_back(desk, location):
     person = desk.enroll("00417", "José", prints(1)).person
     with Desk.open(location, PASSPHRASE) as reopened:
@@ -22,6 +23,7 @@ def test_people_images_and_templates_come_back(desk, location):
         assert reopened.identify(sample(1, 5)).person == person
 
 
+@both_engines
 def test_the_migrations_make_the_schema(desk):
     assert desk.registry.database.format() == schema.FORMAT
     with desk.registry.database.transaction() as connection:
@@ -43,12 +45,14 @@ def test_the_file_is_private_and_reveals_nothing(desk, location):
 
 
 @pytest.mark.parametrize(("passphrase", "operator"), [("not the one", "admin"), (PASSPHRASE, "nobody")])
+@both_engines
 def test_a_wrong_passphrase_or_operator_is_refused(desk, location, passphrase, operator):
     with pytest.raises(WrongPassphrase):
         Desk.open(location, passphrase, operator)
 
 
 @pytest.mark.parametrize("table", [schema.people, schema.summaries, schema.details, schema.person_secrets])
+@both_engines
 def test_a_row_moved_to_another_place_is_noticed(desk, location, table):
     desk.enroll("1", "", prints(1))
     desk.enroll("2", "", prints(2))
@@ -58,14 +62,16 @@ def test_a_row_moved_to_another_place_is_noticed(desk, location, table):
         reopened.identify(sample(1, 5))
 
 
+@both_engines
 def test_an_enrollment_that_fails_midway_leaves_nothing(desk, monkeypatch):
-    monkeypatch.setattr(desk.registry, "save_templates", lambda *_: 1 / 0)
+    monkeypatch.setattr(desk.registry.templates, "save", lambda *_: 1 / 0)
     with pytest.raises(ZeroDivisionError):
         desk.enroll("1", "", prints(1))
     with desk.registry.database.transaction() as connection:
         assert connection.execute(select(schema.images)).all() == desk.people() == []
 
 
+@both_engines
 def test_a_registry_from_a_newer_release_is_left_alone(desk, location):
     with desk.registry.writing() as connection:
         connection.execute(text("UPDATE alembic_version SET version_num = '999'"))

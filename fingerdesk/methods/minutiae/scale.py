@@ -15,6 +15,7 @@ from fingerdesk.runtime import resource
 LOWEST_THRESHOLD = 50.0
 STRANGERS_NAMED = 1e-3  # the most that searches may name, whatever the gallery's size
 REVIEW_MARGIN = 10.0  # below the threshold, within which the verdict is `review`
+SECOND_FINGER = 40.0  # with a first in the review band, this puts two different fingers 1,000 times past the threshold
 SAME_SITTING = 30.0  # enough between impressions that someone says are of one finger
 
 

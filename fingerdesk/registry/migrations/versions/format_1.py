@@ -1,4 +1,4 @@
-"""Operators, people, images and templates."""
+"""Operators, people, images, templates, visits and the audit trail."""
 
 from alembic import op
 from sqlalchemy import BigInteger, Column, ForeignKey, Integer, LargeBinary, String
@@ -9,17 +9,22 @@ down_revision = None
 
 def upgrade() -> None:
     op.create_table(
-        "state", Column("salt", LargeBinary, nullable=False), Column("revision", BigInteger, nullable=False)
+        "state",
+        Column("salt", LargeBinary, nullable=False),
+        Column("revision", BigInteger, nullable=False),
+        Column("audit_head", LargeBinary),
+        Column("manifest", LargeBinary),
     )
     op.create_table(
         "operators",
         Column("name_digest", LargeBinary, primary_key=True),
         Column("salt", LargeBinary, nullable=False),
+        Column("wrapped_key", LargeBinary, nullable=False),
         Column("sealed", LargeBinary, nullable=False),
     )
     op.create_table(
         "person_secrets",
-        Column("serial", Integer, primary_key=True),
+        Column("serial", Integer, primary_key=True, autoincrement=False),
         Column("person", BigInteger, nullable=False, unique=True),
         Column("sealed", LargeBinary, nullable=False),
     )
@@ -27,7 +32,7 @@ def upgrade() -> None:
         "people",
         Column("key", BigInteger, primary_key=True, autoincrement=False),
         Column("revision", BigInteger, nullable=False, index=True),
-        Column("sealed", LargeBinary),
+        Column("sealed", LargeBinary, nullable=False),
     )
     op.create_table(
         "images",
@@ -43,3 +48,14 @@ def upgrade() -> None:
             Column("person", BigInteger, nullable=False),
             Column("sealed", LargeBinary, nullable=False),
         )
+    op.create_table(
+        "visits",
+        Column("key", BigInteger, primary_key=True, autoincrement=False),
+        Column("person", BigInteger, ForeignKey("people.key"), nullable=False, index=True),
+        Column("sealed", LargeBinary, nullable=False),
+    )
+    op.create_table(
+        "audit",
+        Column("serial", BigInteger, primary_key=True, autoincrement=False),
+        Column("sealed", LargeBinary, nullable=False),
+    )

@@ -4,8 +4,10 @@ import unicodedata
 
 from fingerdesk.prints import FingerdeskError
 
+INVISIBLE = dict.fromkeys([0x200B, 0x200E, 0x200F, *range(0x202A, 0x202F), *range(0x2066, 0x206A), 0xFEFF])  # pasted in
 LONGEST_ID = 100
 LONGEST_NAME = 200
+LONGEST_NOTES = 2000
 
 
 def clean_id(text: str) -> str:
@@ -18,9 +20,25 @@ def clean_name(text: str) -> str:
     return clean(text, "name", LONGEST_NAME)
 
 
+def clean_operator(text: str) -> str:
+    if not (name := clean(text, "operator's name", LONGEST_ID)):
+        raise FingerdeskError("The operator's name is empty.")
+    return name
+
+
+def clean_reason(text: str) -> str:
+    if not (reason := clean(text, "reason", LONGEST_NOTES)):
+        raise FingerdeskError("Give a reason.")
+    return reason
+
+
+def clean_notes(text: str) -> str:
+    return clean(text, "note", LONGEST_NOTES)
+
+
 def clean(text: str, what: str, longest: int) -> str:
     """One line, spelled one way whichever keyboard or file it came from."""
-    text = unicodedata.normalize("NFC", " ".join(text.split()))
+    text = unicodedata.normalize("NFC", " ".join(text.translate(INVISIBLE).split()))
     if len(text) > longest:
         raise FingerdeskError(f"The {what} is longer than {longest} characters.")
     if any(unicodedata.category(character) in ("Cc", "Cs") for character in text):

@@ -1,0 +1,98 @@
+from pathlib import Path
+
+import pytest
+from sqlalchemy import select
+
+from fingerdesk import Desk, FingerdeskError
+from fingerdesk.desk.administration import add_operator
+from fingerdesk.desk.faults import explain
+from fingerdesk.desk.safekeeping import back_up
+from fingerdesk.files.images import encode_image
+from fingerdesk.methods.moments import Moments
+from fingerdesk.registry import schema
+from fingerdesk.registry.database import without_password
+from fingerdesk.registry.keyring import NO_SECRET
+from fingerdesk.registry.operators import Role
+from fingerdesk.registry.records import Consent
+from tests.postgres import PASSWORD
+from tests.support import PASSPHRASE, both_engines, pixels, prints, sample
+
+
+def busy_day(desk):
+    """Returns what must stay secret."""
+    desk.enroll(
+        "ID-31415926", "Wilhelmina", prints(1), notes="diabetic", consent=Consent(True, "I agree", "Bartholomew")
+    )
+    desk.identify(sample(1, 5))
+    desk.poll(sample(1).analysis, Moments())
+    desk.check_in("ID-31415926", "bandaged hand")
+    add_operator(desk, "Ignatius", PASSPHRASE, Role.OPERATOR)
+    template, words = (
+        sample(1).template,
+        ["ID-31415926", "Wilhelmina", "diabetic", "Bartholomew", "bandaged", "Ignatius", PASSPHRASE],
+    )
+    pieces = [
+        encode_image(pixels(1))[200:216],
+        pixels(1)[200, 150:166].tobytes(),
+        template.summary[:16],
+        template.detail[8:24],
+    ]
+    return [*(word.encode() for word in words), *pieces, Moments().extract(sample(1).analysis).summary[:16]]
+
+
+@both_engines
+def test_no_file_journal_backup_dump_or_log_reveals_anything(desk, engine, location, tmp_path, request):
+    secrets, journal = busy_day(desk), b""
+    back_up(desk, tmp_path / "backup")
+    explain(KeyError("Wilhelmina"))
+    with desk.changing():
+        desk.edit("ID-31415926", name="Wilhelmina again")
+        if engine == "sqlite":
+            journal = Path(f"{location}-journal").read_bytes()
+    files = [path for path in tmp_path.rglob("*") if path.is_file()]
+    stolen = journal + b"".join(path.read_bytes() for path in files)
+    if engine == "postgresql":
+        server = request.getfixturevalue("postgres")
+        stolen += server.run("pg_dump", location) + (server.folder / "server.log").read_bytes()
+    assert len(stolen) > 500_000
+    assert not [secret for secret in secrets if secret in stolen or secret.hex().encode() in stolen]
+    assert {path.stat().st_mode & 0o077 for path in files} == {0}
+
+
+@both_engines
+def test_after_an_erasure_the_key_opens_nothing_of_the_person(desk, engine, location, tmp_path):
+    busy_day(desk)
+    key = desk.person("ID-31415926").key
+    with desk.changing():
+        for number in range(300):  # their rows move as the tables grow
+            desk.enroll(str(number))
+    with desk.registry.database.transaction() as connection:
+        tables = schema.person_secrets, schema.images, schema.summaries, schema.details, schema.visits
+        sealed = [
+            row for table in tables for row in connection.scalars(select(table.c.sealed).where(table.c.person == key))
+        ]
+        sealed.append(connection.scalar(select(schema.people.c.sealed).where(schema.people.c.key == key)))
+    desk.erase("ID-31415926")
+    back_up(desk, tmp_path / "later")
+    left = (tmp_path / "later").read_bytes() + (Path(location).read_bytes() if engine == "sqlite" else b"")
+    assert len(sealed) == 16
+    assert not [row for row in sealed if row[:20] in left or row[-20:] in left]
+    assert key not in desk.registry.keyring.secrets
+    with Desk.open(tmp_path / "later", PASSPHRASE) as later:
+        assert len(later.people()) == 300
+
+
+def test_an_erasure_cannot_be_forged_without_the_key(desk, location):
+    desk.enroll("1")
+    with desk.registry.writing() as connection:
+        connection.execute(schema.person_secrets.update().values(sealed=NO_SECRET))
+    with pytest.raises(FingerdeskError, match="altered"), Desk.open(location, PASSPHRASE) as reopened:
+        reopened.people()
+
+
+def test_a_database_password_is_never_shown(postgres):
+    for url in postgres.url("absent"), postgres.url("postgres").replace("desk:", "stranger:"):
+        with pytest.raises(FingerdeskError, match=r"does not exist|authentication failed") as failed:
+            Desk.open(url, PASSPHRASE)
+        assert PASSWORD not in str(failed.value)
+    assert without_password("postgresql://desk:p@ss@host/db?password=x") == "postgresql://desk@host/db?"

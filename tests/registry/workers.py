@@ -1,0 +1,51 @@
+"""Other processes at work on a registry. A fork server imports this once, so each starts warm."""
+
+import multiprocessing
+from pathlib import Path
+
+from fingerdesk import Desk, FingerdeskError
+from fingerdesk.desk.importing import import_folder
+from fingerdesk.desk.safekeeping import restore
+from fingerdesk.desk.warm_up import warm_up_matcher
+from tests.support import PASSPHRASE, prints
+
+FINGERS = range(1, 14)
+PROCESSES = multiprocessing.get_context("forkserver")
+PROCESSES.set_forkserver_preload(["tests.registry.warm_workers"])
+
+
+def get_warm():
+    for finger in FINGERS:
+        prints(finger)
+    warm_up_matcher()
+
+
+def follow(location, plan, parent):
+    """Acknowledges each enrollment, imported person, erasure and restore as a user would hear of it."""
+    with Desk.open(location, PASSPHRASE) as desk:
+        desk.prepare()
+        parent.send("ready")
+        for action, what in plan:
+            if action == "import":
+                for line in import_folder(desk, Path(what)):
+                    if line.source.endswith("_3.png"):
+                        parent.send("done")
+                continue
+            if action == "enroll":
+                desk.enroll(str(100 + what), "", prints(what))
+            elif action == "erase":
+                desk.erase(str(100 + what))
+            else:
+                restore(desk, Path(what), "admin", PASSPHRASE)
+            parent.send("done")
+
+
+def enroll_at_once(location, people, barrier, outcomes):
+    with Desk.open(location, PASSPHRASE) as desk:
+        for person_id, finger in people:
+            barrier.wait(60)
+            try:
+                desk.enroll(person_id, "", prints(finger))
+                outcomes.put("saved")
+            except FingerdeskError as error:
+                outcomes.put(type(error).__name__)
