@@ -31,7 +31,7 @@ class Print:
     """A fingerprint image: 8-bit, 500 dpi, dark ridges."""
 
     pixels: Pixels = field(repr=False)
-    original: bytes | None = field(default=None, repr=False)  # the file that it was decoded from
+    original: bytes | None = field(default=None, repr=False)  # its file, unless the pixels there are oblong
     original_dpi: float = DPI
 
 

@@ -4,6 +4,7 @@ import os
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager
 from importlib.resources import files
 from pathlib import Path
 from typing import Any, TypeVar, cast
@@ -15,7 +16,7 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 # Called with the steps done and their total. It cancels the work by raising.
 Progress = Callable[[int, int], None]
 
-CORES = min(os.cpu_count() or 1, 8)
+CORES = min(len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1, 8)
 
 
 def no_progress(done: int, total: int) -> None:
@@ -43,6 +44,17 @@ def in_parallel(work: Callable[[Item], Result], items: Iterable[Item]) -> Genera
                 yield ahead.popleft().result()
         while ahead:
             yield ahead.popleft().result()
+
+
+@contextmanager
+def one_core() -> Iterator[None]:
+    """For timing."""
+    global CORES
+    usual, CORES = CORES, 1
+    try:
+        yield
+    finally:
+        CORES = usual
 
 
 def with_progress(items: Iterable[Item], total: int, progress: Progress) -> Iterator[Item]:

@@ -11,12 +11,11 @@ from pathlib import Path
 import numpy as np
 
 from fingerdesk.methods import MATCHER
-from fingerdesk.methods.gallery import Template
 from fingerdesk.methods.minutiae.scale import LOWEST_THRESHOLD
 from fingerdesk.methods.minutiae.shortlist import CODE_WORDS, descriptor_vectors
 from fingerdesk.methods.minutiae.template import unpack
 from fingerdesk.prints import Array
-from training.samples import packed_templates
+from training.samples import mirrored, real
 
 DIMENSIONS = 128
 SHRINKAGE = 1.0  # of the mates' differences towards plain noise
@@ -24,10 +23,9 @@ SHRINKAGE = 1.0  # of the mates' differences towards plain noise
 
 def mated_vectors(folder: Path) -> Iterator[Array]:
     """For each pair of mates, its paired minutiae's descriptors, of shape (2, pairs, length)."""
-    for mirrored in False, True:
-        packed, fingers = packed_templates(folder, mirrored=mirrored)
-        for i, j in combinations(range(len(packed)), 2):
-            a, b = Template(b"", packed[i]), Template(b"", packed[j])
+    for templates, fingers in real(folder), real(folder, mirrored):
+        for i, j in combinations(range(len(templates)), 2):
+            a, b = templates[i], templates[j]
             if fingers[i] == fingers[j] and a.detail and b.detail and MATCHER.score(a, b) >= LOWEST_THRESHOLD:
                 pairs = MATCHER.paired(a, b).T
                 yield np.array(

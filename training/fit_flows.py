@@ -8,8 +8,9 @@ from pathlib import Path
 
 import numpy as np
 
+from fingerdesk.analysis import Analysis
 from fingerdesk.analysis.pose import agreement, reference_candidates, upright_flow
-from fingerdesk.desk.sample import Sample, read_or_refuse
+from fingerdesk.evaluation.accuracy import analysis_of
 from fingerdesk.prints import Array
 
 CLUSTERS = 40
@@ -18,10 +19,10 @@ LEANS = np.exp(1j * np.radians(np.arange(-12, 13, 3))).astype(np.complex64)  # h
 GRID_COLUMNS = 20
 
 
-def leaning_flows(sample: Sample) -> list[Array]:
+def leaning_flows(analysis: Analysis) -> list[Array]:
     """The print's flow at each lean, and its mirror image's."""
-    flow, mask = sample.analysis.maps.flow, sample.analysis.mask
-    point = min(reference_candidates(flow, mask, sample.analysis.singularities), key=lambda core: core.imag)
+    flow, mask = analysis.maps.flow, analysis.mask
+    point = min(reference_candidates(flow, mask, analysis.singularities), key=lambda core: core.imag)
     flows = upright_flow(flow, mask, point, LEANS)
     return [flows, flows.reshape(len(LEANS), -1, GRID_COLUMNS)[..., ::-1].reshape(flows.shape).conj()]
 
@@ -49,8 +50,8 @@ def main() -> None:
     parser.add_argument("prints", type=Path)
     parser.add_argument("out", type=Path)
     args = parser.parse_args()
-    samples = (read_or_refuse(path) for path in sorted(args.prints.glob("*.png")))
-    flows = [flow for s in samples if isinstance(s, Sample) and s.analysis.quality >= 30 for flow in leaning_flows(s)]
+    analyses = (analysis_of(path) for path in sorted(args.prints.glob("*.png")))
+    flows = [flow for found in analyses if found and found.quality >= 30 for flow in leaning_flows(found)]
     np.save(args.out, cluster(np.array(flows)).astype(np.complex64))
 
 

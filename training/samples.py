@@ -1,43 +1,81 @@
-"""The matcher's templates of a labelled folder, and of its mirror images, which are other fingers."""
+"""Labelled sets of the matcher's templates, from real prints treated in several ways, and from synthetic ones."""
 
+from collections.abc import Callable
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
+from numpy.random import Generator
 
 from fingerdesk.analysis import analyse
+from fingerdesk.evaluation import nbis
 from fingerdesk.evaluation.accuracy import labelled_fingers
-from fingerdesk.files.images import read_print
-from fingerdesk.methods.minutiae.template import pack
-from fingerdesk.prints import Array, Print, UnusablePrint
+from fingerdesk.files.contents import read_print
+from fingerdesk.methods import MATCHER
+from fingerdesk.methods.gallery import Template
+from fingerdesk.prints import Array, Pixels, Print, UnusablePrint
 from fingerdesk.runtime import in_parallel
 from fingerdesk.synthetic import grow_finger, press
 
 FIRST_SEED = 100_000  # apart from the fingers of the demo and the tests
 
+Treatment = Callable[[Pixels, Generator], Template]
 
-def packed_templates(folder: Path, *, mirrored: bool = False) -> tuple[list[bytes], Array]:
-    """A template for each image, empty if it is unusable, and the number of each one's finger."""
 
-    def template(path: Path) -> bytes:
+class Labelled(NamedTuple):
+    templates: list[Template]  # empty for an unusable image
+    fingers: Array
+
+    def only(self, chosen: Array) -> "Labelled":
+        return Labelled([self.templates[place] for place in np.flatnonzero(chosen)], self.fingers[chosen])
+
+
+def as_it_is(pixels: Pixels, _: Generator) -> Template:
+    return MATCHER.extract(analyse(Print(pixels)))
+
+
+def mirrored(pixels: Pixels, rng: Generator) -> Template:
+    """A mirror image is another finger."""
+    return as_it_is(np.fliplr(pixels).copy(), rng)
+
+
+def a_part(pixels: Pixels, rng: Generator) -> Template:
+    analysis, side = analyse(Print(pixels)), rng.integers(120, 220)
+    minutia = rng.choice(analysis.minutiae)
+    top, left = (max(int(minutia[axis]) - side // 2, 0) for axis in "yx")
+    return as_it_is(analysis.pixels[top : top + side, left : left + side].copy(), rng)
+
+
+def our_minutiae(pixels: Pixels, _: Generator) -> Template:
+    return MATCHER.adopt(analyse(Print(pixels)).minutiae)
+
+
+def nbis_minutiae(pixels: Pixels, _: Generator) -> Template:
+    return MATCHER.adopt(nbis.minutiae_of(pixels))
+
+
+def _treated(treat: Treatment, pixels_of: Callable[[int], Pixels], fingers: Array) -> Labelled:
+    def template(place: int) -> Template:
         try:
-            pixels = read_print(path).pixels
-            return pack(analyse(Print(np.fliplr(pixels).copy() if mirrored else pixels)))
+            return treat(pixels_of(place), np.random.default_rng(place))
         except UnusablePrint:
-            return b""
+            return Template(b"")
 
+    return Labelled(list(in_parallel(template, range(len(fingers)))), fingers)
+
+
+def real(folder: Path, treat: Treatment = as_it_is) -> Labelled:
     paths, fingers = labelled_fingers(folder)
-    return list(in_parallel(template, paths)), fingers
+    return _treated(
+        treat, lambda place: read_print(paths[place]).pixels, -1 - fingers if treat is mirrored else fingers
+    )
 
 
-def synthetic_templates(fingers: int = 100, touches: int = 3) -> tuple[list[bytes], Array]:
+def synthetic(treat: Treatment = as_it_is, count: int = 100, touches: int = 3) -> Labelled:
     """Synthetic fingers of a class share their flow, as twins' do: they are hard impostors."""
 
-    def template(number: int) -> bytes:
-        rng = np.random.default_rng(number)
-        finger = grow_finger(FIRST_SEED + number // touches)
-        try:
-            return pack(analyse(press(finger, number, pressure=rng.uniform(0.4, 1.2), moisture=rng.normal(0, 0.3))))
-        except UnusablePrint:
-            return b""
+    def pixels_of(place: int) -> Pixels:
+        rng, finger = np.random.default_rng(place), grow_finger(FIRST_SEED + place // touches)
+        return press(finger, place, pressure=rng.uniform(0.4, 1.2), moisture=rng.normal(0, 0.3)).pixels
 
-    return list(in_parallel(template, range(fingers * touches))), np.arange(fingers).repeat(touches)
+    return _treated(treat, pixels_of, np.arange(count).repeat(touches))

@@ -9,7 +9,8 @@ from fingerdesk.analysis.minutiae import find_minutiae
 from fingerdesk.analysis.network import Maps, run_network
 from fingerdesk.analysis.pattern import classify
 from fingerdesk.analysis.pose import Pose, find_pose
-from fingerdesk.analysis.quality import quality, refuse_non_fingers
+from fingerdesk.analysis.quality import quality
+from fingerdesk.analysis.refusals import refuse_unless_one_finger
 from fingerdesk.analysis.singularities import Singularities, find_singularities
 from fingerdesk.analysis.skin import skin_mask, textured_box
 from fingerdesk.prints import Array, Pattern, Pixels, Print
@@ -63,5 +64,5 @@ def analyse(print_: Print) -> Analysis:
     maps = run_network(contrast[rows, columns])
     mask = skin_mask(maps, print_.pixels[rows, columns])
     minutiae = find_minutiae(maps, mask)
-    refuse_non_fingers(maps, mask, minutiae)
+    refuse_unless_one_finger(maps, mask, minutiae)
     return Analysis(print_, complex(columns.start, rows.start), print_.pixels[rows, columns], maps, mask, minutiae)

@@ -9,7 +9,7 @@ from fingerdesk.analysis import Analysis
 from fingerdesk.analysis.network import CELL
 from fingerdesk.analysis.singularities import cell_centres
 
-GOOD_QUALITY = 60
+GOOD_QUALITY = 50
 SMALL_CONTACT = 190 * 190  # px²
 CORE_MARGIN, SKIN_MARGIN = 40, 100  # px from the image's edge; nearer leaves much of the pattern outside
 GLASS = 360  # px; on a smaller reader the margins shrink in step

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
+import cv2
 import numpy as np
 
 from fingerdesk.prints import Array
@@ -13,6 +14,8 @@ from fingerdesk.runtime import resource
 CELL = 4  # px, the side of an output cell
 CELL_CENTRE = (CELL - 1) / 2  # px from a cell's first pixel
 SIZE_STEP = 16  # px; the input's sides are multiples of this
+
+cv2.setNumThreads(0)  # the cores work on different prints
 
 
 @dataclass(frozen=True)
@@ -36,7 +39,7 @@ def _session() -> Any:
 
     onnxruntime.disable_telemetry_events()
     options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = 1  # the cores work on different prints
+    options.intra_op_num_threads = 1
     return onnxruntime.InferenceSession(resource("network.onnx").read_bytes(), options, ["CPUExecutionProvider"])
 
 

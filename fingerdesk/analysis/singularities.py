@@ -31,8 +31,8 @@ def cell_centres(shape: tuple[int, ...]) -> Array:
     return np.asarray(CELL * (columns + 1j * rows) + CELL_CENTRE * (1 + 1j))
 
 
-def find_singularities(flow: Array, mask: Array) -> Singularities:
-    """By the Poincaré index round each corner where four cells meet; at most two of a kind, the clearest first."""
+def find_singularities(flow: Array, mask: Array, most: int = 2) -> Singularities:
+    """By the Poincaré index round each corner where four cells meet; the `most` clearest of each kind."""
     field = smooth(flow * mask, SMOOTHING)
     corners = [field[:-1, :-1], field[:-1, 1:], field[1:, 1:], field[1:, :-1]]
     turns = np.rint(sum(np.angle(corners[i] * corners[i - 1].conj()) for i in range(4)) / (2 * np.pi))
@@ -43,6 +43,6 @@ def find_singularities(flow: Array, mask: Array) -> Singularities:
 
     def clearest(index: int) -> list[complex]:
         found = (turns == index) & (clarity > LEAST_CLARITY)
-        return [complex(place) for place in places[found][np.argsort(-clarity[found])[:2]]]
+        return [complex(place) for place in places[found][np.argsort(-clarity[found])[:most]]]
 
     return Singularities(cores=clearest(1), deltas=clearest(-1))

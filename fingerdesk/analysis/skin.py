@@ -12,8 +12,6 @@ LARGEST_TEXTURE = 2000 * 2000  # px², ten centimetres square
 RESIDUE_SHARE = 0.2  # of the finger's local deviation, below which ridges are residue
 FAINTEST_PRINT = 4  # grey levels of local deviation; anything fainter is residue alone
 SMALLEST_PATCH = 0.15  # of the largest; smaller patches are dirt or an earlier print
-WHOLE_FINGER = 160 * 160  # px²; two patches this large may be two fingers
-FINGERS_APART = 230  # px between such patches' centres; a crease parts one finger by less
 
 
 def textured_box(contrast: Array) -> tuple[slice, slice]:
@@ -39,10 +37,7 @@ def skin_mask(maps: Maps, pixels: Pixels) -> Array:
         strength = cv2.blur(cv2.resize(local_deviation(pixels), skin.shape[::-1]), (7, 7))
         strongest = np.percentile(strength[skin], 90)
         skin &= (strength > RESIDUE_SHARE * strongest) & (strongest > FAINTEST_PRINT)
-    _, patches, statistics, centres = cv2.connectedComponentsWithStats(skin.astype(np.uint8))
+    _, patches, statistics, _ = cv2.connectedComponentsWithStats(skin.astype(np.uint8))
     areas = statistics[:, cv2.CC_STAT_AREA] * CELL**2
     areas[0] = 0  # the background
-    large = CELL * centres[areas > max(WHOLE_FINGER, areas.max() / 2)]
-    if len(large) > 1 and np.ptp(large, axis=0).max() > FINGERS_APART:
-        raise UnusablePrint(f"The image holds {len(large)} prints. Save each in a file of its own.")
     return np.asarray((areas > SMALLEST_PATCH * areas.max())[patches])

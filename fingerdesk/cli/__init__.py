@@ -9,12 +9,12 @@ from typing import Annotated
 import typer
 
 from fingerdesk import __version__
-from fingerdesk.cli import administering, capturing, enrolling, identifying, measuring, records, safekeeping
+from fingerdesk.cli import administering, capturing, converting, enrolling, identifying, measuring, records, safekeeping
 from fingerdesk.cli.options import RegistryOption
 from fingerdesk.cli.output import complain
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
-for group in enrolling, identifying, records, safekeeping, administering, capturing, measuring:
+for group in enrolling, identifying, records, safekeeping, administering, capturing, converting, measuring:
     app.add_typer(group.commands)
 
 

@@ -35,6 +35,7 @@ def capture(
 ) -> None:
     """Take one print."""
     from fingerdesk.desk.capture import capture_one
+    from fingerdesk.desk.sample import picture_of
     from fingerdesk.files.images import image_encoder
     from fingerdesk.files.private import write_private
     from fingerdesk.readers import NO_READER, find_readers, preferred
@@ -47,12 +48,12 @@ def capture(
     chosen = preferred([simulated] if reader == simulated.key else find_readers(settings), reader or settings.chosen)
     if chosen is None or reader not in ("", chosen.key):
         raise ReaderError(f"There is no reader '{reader}'. 'fingerdesk readers' lists them." if reader else NO_READER)
-    analysis = capture_one(chosen, timeout, complain).analysis
-    write_private(out, encode(analysis.print.pixels))
+    sample = capture_one(chosen, timeout, complain)
+    write_private(out, encode(picture_of(sample.taken)))
     report(
         as_json,
-        f"Saved {out}, quality {analysis.quality}.",
+        f"Saved {out}, quality {sample.quality}.",
         image=str(out),
         reader=chosen.key,
-        quality=analysis.quality,
+        quality=sample.quality,
     )

@@ -12,10 +12,12 @@ from fingerdesk.cli.options import (
     ImagesArgument,
     JsonOption,
     RegistryOption,
+    SizeOption,
     location,
     operator,
     passphrase,
     signed_in,
+    stated,
 )
 from fingerdesk.cli.output import RECOVERY_KEY, complain, progress_bar, report
 
@@ -57,6 +59,7 @@ def enroll(
     consent: Annotated[str, typer.Option(metavar="WORDING", help="Record that they agreed to this.")] = "",
     guardian: Annotated[str, typer.Option(help="Who consented for them.")] = "",
     dpi: DpiOption = None,
+    size: SizeOption = None,
     registry: RegistryOption = None,
     as_json: JsonOption = False,
 ) -> None:
@@ -73,7 +76,7 @@ def enroll(
     except ValueError as error:
         raise typer.BadParameter(str(error), param_hint="--finger") from error
     with signed_in(registry) as desk:
-        readings = list(in_parallel(lambda image: read_or_refuse(image, dpi), images))
+        readings = list(in_parallel(lambda image: read_or_refuse(image, stated(dpi, size)), images))
         refused = [reading for reading in readings if isinstance(reading, Refusal)]
         samples = [reading for reading in readings if isinstance(reading, Sample)]
         try:
@@ -103,19 +106,29 @@ def enroll(
 def import_(
     path: Path,
     columns: Annotated[list[str] | None, typer.Option("--column", metavar="HEADING=MEANING", help=MEANINGS)] = None,
+    person_id: Annotated[str, typer.Option("--id", help="For an ANSI/NIST or ISO file; by default, its name.")] = "",
+    name: Annotated[str, typer.Option(help="Likewise, the person's name.")] = "",
     sheet: Annotated[str | None, typer.Option(help="The worksheet, where several hold IDs.")] = None,
     encoding: Annotated[str | None, typer.Option(help="A CSV file's, such as cp1250.")] = None,
     dpi: DpiOption = None,
+    size: SizeOption = None,
     registry: RegistryOption = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Enroll a folder of prints (101_1.tif, 012_3_1.tif, or a folder a person), or a roster (CSV, xlsx)."""
-    from fingerdesk.desk.importing import Outcome, import_folder, import_roster
+    """Enroll a folder of prints (101_1.tif, or a folder a person), a roster (CSV, xlsx) or an ANSI/NIST file."""
+    from fingerdesk.desk.importing import Outcome, import_folder, import_record, import_roster
+    from fingerdesk.files.contents import holds_record
 
-    roster = None if path.is_dir() else _roster(path, columns or [], sheet, encoding)
+    roster = None if path.is_dir() or holds_record(path) else _roster(path, columns or [], sheet, encoding)
     outcomes: Counter[Outcome] = Counter()
     with signed_in(registry) as desk, progress_bar("Importing") as progress:
-        for line in import_roster(desk, roster, dpi, progress) if roster else import_folder(desk, path, dpi, progress):
+        if roster:
+            lines = import_roster(desk, roster, stated(dpi, size), progress)
+        elif path.is_dir():
+            lines = import_folder(desk, path, stated(dpi, size), progress)
+        else:
+            lines = import_record(desk, path, person_id, name, stated(dpi, size), progress)
+        for line in lines:
             outcomes[line.outcome] += 1
             report(as_json, f"{line.source}: {line.outcome} ({line.reason or line.person})", **vars(line))
     complain(", ".join(f"{outcomes[outcome]} {outcome}" for outcome in Outcome) + ".")

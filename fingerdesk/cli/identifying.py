@@ -14,8 +14,10 @@ from fingerdesk.cli.options import (
     MethodOption,
     RegistryOption,
     SettingsOption,
+    SizeOption,
     chosen_method,
     signed_in,
+    stated,
 )
 from fingerdesk.cli.output import progress_bar, report
 
@@ -36,6 +38,7 @@ def identify(
         bool, typer.Option("--together", help="The images are one person's: each may settle the last.")
     ] = False,
     dpi: DpiOption = None,
+    size: SizeOption = None,
     registry: RegistryOption = None,
     as_json: JsonOption = False,
 ) -> None:
@@ -48,13 +51,13 @@ def identify(
     voter, refused = chosen_method(method, settings), False
     verdict: Verdict | None = None
     with signed_in(registry) as desk, progress_bar(f"Preparing {method}") as progress:
-        for reading in in_parallel(lambda image: read_or_refuse(image, dpi), images):
+        for reading in in_parallel(lambda image: read_or_refuse(image, stated(dpi, size)), images):
             if isinstance(reading, Refusal):
                 refused, verdict = True, Verdict.unusable(reading.reason)
                 poll = verdict.poll
             else:
                 verdict = desk.identify(reading, k, verdict if together else None)
-                poll = verdict.poll if voter is MATCHER else desk.poll(reading.analysis, voter, k, progress)
+                poll = verdict.poll if voter is MATCHER else desk.poll(reading, voter, k, progress)
             report_verdict(as_json, reading.source, verdict, poll)
     raise typer.Exit(refused)
 
@@ -82,6 +85,7 @@ def verify(
     method: MethodOption = "minutiae",
     settings: SettingsOption = None,
     dpi: DpiOption = None,
+    size: SizeOption = None,
     registry: RegistryOption = None,
     as_json: JsonOption = False,
 ) -> None:
@@ -91,12 +95,12 @@ def verify(
 
     scorer, score = chosen_method(method, settings), None
     with signed_in(registry) as desk:
-        reading = read_or_refuse(image, dpi)
+        reading = read_or_refuse(image, stated(dpi, size))
         if isinstance(reading, Refusal):
             verdict = Verdict.unusable(reading.reason)
         else:
             verdict = desk.verify(reading, person_id)
-            score = round(desk.likeness(reading.analysis, person_id, scorer), 3)
+            score = round(desk.likeness(reading, person_id, scorer), 3)
     words = f"{verdict.decision}. {verdict.reason}" + ("" if score is None else f" Score {score:.1f} by {method}.")
     report(as_json, words, decision=verdict.decision, score=score, reason=verdict.reason)
     raise typer.Exit(verdict.person is None)
@@ -107,19 +111,20 @@ def inspect(
     images: ImagesArgument,
     roi: Annotated[int, typer.Option(min=32, max=320, help="The ROI's side, in pixels at 500 dpi.")] = 128,
     dpi: DpiOption = None,
+    size: SizeOption = None,
     as_json: JsonOption = False,
 ) -> None:
     """Show each image's quality, core, pattern, moments and minutiae. Needs no registry."""
     from pathlib import Path
 
     from fingerdesk.analysis import analyse
-    from fingerdesk.files.images import read_print
+    from fingerdesk.files.contents import read_print
     from fingerdesk.prints import UnusablePrint
     from fingerdesk.runtime import in_parallel
 
     def look(image: str) -> tuple[str, dict[str, object]]:
         try:
-            return _findings(analyse(read_print(Path(image), dpi)), roi)
+            return _findings(analyse(read_print(Path(image), stated(dpi, size))), roi)
         except UnusablePrint as error:
             nothing = dict.fromkeys(["dpi", "core", "pattern", "moments"])
             return f"unusable. {error}", {**nothing, "quality": 0, "minutiae": [], "reason": str(error)}

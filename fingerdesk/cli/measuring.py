@@ -5,7 +5,16 @@ from typing import Annotated, Literal
 
 import typer
 
-from fingerdesk.cli.options import DpiOption, JsonOption, KOption, MethodOption, SettingsOption, chosen_method
+from fingerdesk.cli.options import (
+    DpiOption,
+    JsonOption,
+    KOption,
+    MethodOption,
+    SettingsOption,
+    SizeOption,
+    chosen_method,
+    stated,
+)
 from fingerdesk.cli.output import progress_bar, report
 
 commands = typer.Typer()
@@ -31,6 +40,7 @@ def evaluate(
         Path | None, typer.Option(dir_okay=False, help="Write every pair's score to this CSV file.")
     ] = None,
     dpi: DpiOption = None,
+    size: SizeOption = None,
     as_json: JsonOption = False,
 ) -> None:
     """Measure a method's accuracy on a labelled folder. Needs no registry."""
@@ -41,7 +51,7 @@ def evaluate(
         raise typer.BadParameter("Only roughsets reads handwriting.", param_hint="--method")
     with progress_bar("Evaluating") as progress:
         result = accuracy.evaluate(
-            folder, chosen_method(method, settings), enroll, k, dpi, progress, handwriting=handwriting
+            folder, chosen_method(method, settings), enroll, k, stated(dpi, size), progress, handwriting=handwriting
         )
     if scores:
         result.write_scores(folder, scores)
@@ -57,6 +67,7 @@ def tables(
     folder: Path,
     handwriting: HandwritingOption = False,
     dpi: DpiOption = None,
+    size: SizeOption = None,
     as_json: JsonOption = False,
 ) -> None:
     """Regenerate a paper's table of results on a labelled folder."""
@@ -65,7 +76,7 @@ def tables(
     if handwriting and paper != "roughsets":
         raise typer.BadParameter("Only roughsets reads handwriting.", param_hint="--handwriting")
     headings: list[str] = []
-    for row in paper_table(paper, folder, dpi, handwriting):
+    for row in paper_table(paper, folder, stated(dpi, size), handwriting):
         cells = (
             f"{value:.2g}" if name == "p" else f"{value:.1f}" if isinstance(value, float) else str(value)
             for name, value in row.items()
@@ -79,3 +90,21 @@ def tables(
             ),
             **row,
         )
+
+
+@commands.command()
+def benchmark(
+    gallery: Annotated[int, typer.Option(min=1, max=5_000_000, help="How many templates to search.")] = 100_000,
+    prints: Annotated[Path | None, typer.Option(help="A folder of prints, in place of synthetic ones.")] = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Time the product on this computer, and NBIS beside it if nbis-py is installed."""
+    from fingerdesk.evaluation.speed import benchmark
+
+    with progress_bar("Timing") as progress:
+        times = benchmark(gallery, prints, progress)
+    report(
+        as_json,
+        "\n".join(f"{value:12,.{2 * isinstance(value, float)}f}  {name}" for name, value in times.items()),
+        **times,
+    )

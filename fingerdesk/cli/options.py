@@ -1,6 +1,7 @@
 """The options that commands share, and signing in."""
 
 import os
+import re
 import sys
 from getpass import getpass
 from typing import TYPE_CHECKING, Annotated
@@ -9,6 +10,7 @@ import typer
 
 if TYPE_CHECKING:
     from fingerdesk.desk.desk import Desk
+    from fingerdesk.files.contents import Stated
     from fingerdesk.methods.method import Method
 
 RegistryOption = Annotated[
@@ -21,6 +23,8 @@ JsonOption = Annotated[bool, typer.Option("--json", help="Print one JSON object 
 DpiOption = Annotated[
     float | None, typer.Option(min=250, max=4800, help="The images' true resolution, overriding their tags.")
 ]
+SizeOption = Annotated[str | None, typer.Option(metavar="WIDTHxHEIGHT", help="The size of headerless raw grey images.")]
+EditionOption = Annotated[int | None, typer.Option(help="2011 for .iso, or 2009 for .ansi, in place of the older.")]
 IdOption = Annotated[str, typer.Option("--id", help="The person's ID.")]
 MethodOption = Annotated[str, typer.Option(help="minutiae, moments, tiled-moments, zernike or roughsets.")]
 SettingsOption = Annotated[
@@ -42,6 +46,15 @@ def chosen_method(name: str, settings: list[str] | None = None) -> "Method":
         return configured(METHODS[name], dict(setting.partition("=")[::2] for setting in settings or ()))
     except ValueError as error:
         raise typer.BadParameter(str(error), param_hint="--set") from error
+
+
+def stated(dpi: float | None, size: str | None) -> "Stated":
+    from fingerdesk.files.contents import Stated
+
+    sides = re.fullmatch(r"(\d{1,5})x(\d{1,5})", size or "")
+    if size and not sides:
+        raise typer.BadParameter("Write it like 300x400.", param_hint="--size")
+    return Stated(dpi, (int(sides[1]), int(sides[2])) if sides else None)
 
 
 def operator() -> str:

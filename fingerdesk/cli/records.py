@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 
 import typer
 
-from fingerdesk.cli.options import IdOption, JsonOption, RegistryOption, signed_in
+from fingerdesk.cli.options import EditionOption, IdOption, JsonOption, RegistryOption, signed_in
 from fingerdesk.cli.output import progress_bar, report
 
 commands = typer.Typer()
@@ -99,8 +99,11 @@ def erase(
 
 @commands.command()
 def export(
-    out: Annotated[Path, typer.Argument(dir_okay=False, help="A .zip for one person; .csv or .xlsx for a table.")],
+    out: Annotated[
+        Path, typer.Argument(dir_okay=False, help="A person: .zip, .an2, .iso or .ansi. A table: .csv or .xlsx.")
+    ],
     person_id: Annotated[str | None, typer.Option("--id", help="Export this person's data.")] = None,
+    edition: EditionOption = None,
     table: Literal["people", "visits", "moments", "printed-moments"] = "people",
     day: Annotated[datetime | None, typer.Option(formats=["%Y-%m-%d"], help="Of the visits; today by default.")] = None,
     registry: RegistryOption = None,
@@ -113,7 +116,7 @@ def export(
 
     with signed_in(registry) as desk, progress_bar("Exporting") as progress:
         if person_id is not None:
-            exporting.export_person(desk, person_id, out)
+            exporting.export_person(desk, person_id, out, edition)
         elif table == "visits" or day:
             write_table(out, exporting.visit_table(desk, day.date() if day else date.today()))
         elif table == "people":

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from itertools import islice
 from threading import Event, Timer
 
+from fingerdesk.analysis import Analysis, analyse
 from fingerdesk.analysis.advice import Advice, advise
 from fingerdesk.desk.sample import Sample
 from fingerdesk.prints import Print, UnusablePrint
@@ -76,23 +77,23 @@ def capture_one(reader: Reader, seconds: float, tell: Callable[[str], object]) -
 
 
 def _best_frame(press: Press, source: str, stop: Event) -> Iterator[CaptureEvent]:
-    best: Sample | None = None
+    best: Analysis | None = None
     reason = "The finger was lifted too soon. Hold it still on the glass."
     try:
         for frame in islice(press, PATIENCE):
             try:
-                sample = Sample.of(frame, source)
+                analysis = analyse(frame)
             except UnusablePrint as error:
                 reason = str(error)
                 yield Preview(frame, 0, Advice.PRESS_HARDER)
                 continue
-            quality, advice = sample.analysis.quality, advise(sample.analysis)
+            quality, advice = analysis.quality, advise(analysis)
             yield Preview(frame, quality, advice)
-            settled = best is not None and quality < best.analysis.quality + GAIN
-            best = sample if best is None or quality > best.analysis.quality else best
+            settled = best is not None and quality < best.quality + GAIN
+            best = analysis if best is None or quality > best.quality else best
             if advice is Advice.GOOD and (settled or quality >= AMPLE_QUALITY):
                 break
     except UnusablePrint as error:
         reason = str(error)
     if not stop.is_set():
-        yield Taken(best) if best else Missed(reason)
+        yield Taken(Sample.of_analysis(best, source)) if best else Missed(reason)

@@ -17,7 +17,7 @@ from fingerdesk.registry.records import Person
 from fingerdesk.text import fold
 
 MOST_IMPRESSIONS = 50  # of one finger at a time; checking them against each other is quadratic
-LEAST_QUALITY = 35
+LEAST_QUALITY = 25
 
 
 class FingerPrints(NamedTuple):
@@ -37,7 +37,7 @@ class Twin(NamedTuple):
 
 def too_poor(sample: Sample) -> str | None:
     """Why a print is held back, with what to change."""
-    if sample.analysis.quality >= LEAST_QUALITY:
+    if sample.analysis is None or sample.analysis.quality >= LEAST_QUALITY:
         return None
     advice = advise(sample.analysis)
     return f"The print is too poor to enroll. {Advice.WORN if advice is Advice.GOOD else advice}"

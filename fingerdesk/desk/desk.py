@@ -3,17 +3,18 @@
 import threading
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import Self, Unpack
 
-from fingerdesk.analysis import Analysis
 from fingerdesk.desk import enrollment, identification, records
 from fingerdesk.desk.checks import FingerPrints
 from fingerdesk.desk.enrollment import Enrollment, EnrollmentOptions
-from fingerdesk.desk.mirror import Mirror
-from fingerdesk.desk.sample import Sample
+from fingerdesk.desk.mirror import Mirror, derive
+from fingerdesk.desk.sample import Sample, from_stored
 from fingerdesk.desk.verdict import NOBODY, Poll, Verdict
-from fingerdesk.files.images import decode_print
+from fingerdesk.files.contents import NO_IMAGE
+from fingerdesk.files.minutiae.view import MinutiaeView
 from fingerdesk.methods import MATCHER
 from fingerdesk.methods.method import Method
 from fingerdesk.methods.vote import DEFAULT_K
@@ -21,7 +22,7 @@ from fingerdesk.prints import FingerdeskError, Print
 from fingerdesk.registry.operators import DEFAULT_OPERATOR, Role
 from fingerdesk.registry.records import Impression, Person, Visit
 from fingerdesk.registry.store import Registry
-from fingerdesk.runtime import Progress, no_progress
+from fingerdesk.runtime import Progress, in_parallel, no_progress
 from fingerdesk.text import clean_operator
 
 
@@ -92,13 +93,19 @@ class Desk:
         self._mirror = Mirror(self.registry)
 
     def prepare(self, progress: Progress = no_progress, method: Method = MATCHER) -> None:
-        """Load a method's gallery. Missing templates are derived in short turns, so the desk stays usable."""
-        done, left = 0, 1
-        while left:
+        """Load a method's gallery. Missing templates are derived out of turn, so the desk stays usable."""
+        done = 0
+        while True:
             with self.reading() as mirror:
-                derived, left = mirror.fill(method)
-            if derived:
-                progress(done := done + derived, done + left)
+                batch, left = mirror.underived(method)
+            if not batch:
+                return
+            templates, total = {}, done + left
+            for key, template in in_parallel(partial(derive, method), batch):
+                progress(done, total)
+                templates[key], done = template, done + 1
+            with self.reading() as mirror:
+                mirror.supply(method, templates)
 
     def people(self) -> list[Person]:
         """In order of ID."""
@@ -114,12 +121,13 @@ class Desk:
         with self.reading() as mirror:
             return self.registry.visits(mirror.person(person_id).key)
 
-    def stored_print(self, impression: Impression) -> Print:
+    def stored(self, impression: Impression) -> Print | MinutiaeView:
+        """The print, or the template, that was enrolled."""
         with self.reading():
             data = self.registry.image(impression.key)
         if not data:
             raise FingerdeskError("That impression has been removed from the registry.")
-        return decode_print(data, impression.dpi)
+        return from_stored(data, impression.dpi)
 
     def enroll(
         self, person_id: str, name: str = "", fingers: Sequence[FingerPrints] = (), **options: Unpack[EnrollmentOptions]
@@ -194,18 +202,16 @@ class Desk:
                 records.erase(mirror, mirror.person(person_id).keys)
             self._mirror.refresh()
 
-    def poll(self, analysis: Analysis, method: Method, k: int = DEFAULT_K, progress: Progress = no_progress) -> Poll:
+    def poll(self, sample: Sample, method: Method, k: int = DEFAULT_K, progress: Progress = no_progress) -> Poll:
         """Any method's k nearest persons and their votes. This decides nothing."""
         self.prepare(progress, method)
         with self.reading() as mirror:
-            gallery = mirror.gallery(method)
-            return (
-                identification.named(mirror, method.rank(method.extract(analysis), gallery, k))
-                if len(gallery)
-                else NOBODY
-            )
+            gallery, probe = mirror.gallery(method), sample.template_for(method)
+            return identification.named(mirror, method.rank(probe, gallery, k)) if probe and len(gallery) else NOBODY
 
-    def likeness(self, analysis: Analysis, person_id: str, method: Method) -> float:
+    def likeness(self, sample: Sample, person_id: str, method: Method) -> float:
         """Any method's score for a claim to be this person. This decides nothing."""
+        if not (probe := sample.template_for(method)):
+            raise FingerdeskError(NO_IMAGE)
         with self.reading() as mirror:
-            return method.likeness(method.extract(analysis), mirror.gallery(method), mirror.person(person_id).key)
+            return method.likeness(probe, mirror.gallery(method), mirror.person(person_id).key)

@@ -7,7 +7,6 @@ from typing import TypedDict
 from fingerdesk.desk.checks import FingerPrints, check_positions, find_twins, is_holder, sound_touches
 from fingerdesk.desk.mirror import Mirror
 from fingerdesk.desk.sample import Refusal, Sample
-from fingerdesk.files.images import encode_image
 from fingerdesk.methods import MATCHER
 from fingerdesk.prints import Finger, FingerdeskError
 from fingerdesk.registry.records import Consent, Doubt, Excuse, Impression, Person, now
@@ -107,16 +106,14 @@ def _with_touches(person: Person, touches: list[tuple[Finger, Sample]]) -> tuple
     for finger, sample in touches:
         if sample.digest not in digests:
             digests.add(sample.digest)
-            impressions.append(
-                Impression(new_row_key(), finger, now(), sample.analysis.print.original_dpi, sample.digest)
-            )
+            impressions.append(Impression(new_row_key(), finger, now(), sample.dpi, sample.digest))
             added[impressions[-1].key] = sample
     excuses = tuple(excuse for excuse in person.excuses if all(excuse.finger != finger for finger, _ in touches))
     return replace(person, impressions=tuple(impressions), excuses=excuses), added
 
 
 def _save(mirror: Mirror, person: Person, added: dict[int, Sample]) -> None:
-    registry, prints = mirror.registry, {key: sample.analysis.print for key, sample in added.items()}
-    registry.save(person, {key: print_.original or encode_image(print_.pixels) for key, print_ in prints.items()})
+    registry = mirror.registry
+    registry.save(person, {key: sample.file() for key, sample in added.items()})
     registry.templates.save(MATCHER.version, {key: sample.template for key, sample in added.items()})
     registry.log("enrolled", person.key)

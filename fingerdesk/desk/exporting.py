@@ -3,21 +3,27 @@
 import json
 from collections.abc import Iterator, Sequence
 from datetime import date, datetime
+from functools import partial
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile
 
 from fingerdesk.analysis import analyse
 from fingerdesk.desk.desk import Desk
+from fingerdesk.files.contents import Part
+from fingerdesk.files.converting import HOLD_SEVERAL, write_parts
 from fingerdesk.files.images import ending_of
-from fingerdesk.files.private import private_file
+from fingerdesk.files.private import private_file, write_private
+from fingerdesk.files.transactions import encode_transaction
 from fingerdesk.methods.moments import Moments
 from fingerdesk.methods.moments.invariants import as_printed, invariants
-from fingerdesk.prints import FingerdeskError
+from fingerdesk.prints import FingerdeskError, Print
 from fingerdesk.registry.operators import Role
 from fingerdesk.registry.records import Impression, Person
 from fingerdesk.runtime import Progress, in_parallel, no_progress, with_progress
 
 Table = Iterator[Sequence[object]]
+
+PERSON_ENDINGS = ".zip", ".an2", ".eft", *HOLD_SEVERAL
 
 
 def moment_table(desk: Desk, method: Moments, printed: bool, progress: Progress = no_progress) -> Table:
@@ -25,7 +31,9 @@ def moment_table(desk: Desk, method: Moments, printed: bool, progress: Progress 
 
     def row(numbered: tuple[Person, int, Impression]) -> Sequence[object]:
         person, number, impression = numbered
-        analysis = analyse(desk.stored_print(impression))
+        if not isinstance(print_ := desk.stored(impression), Print):
+            return person.id, "no image", number
+        analysis = analyse(print_)
         return (
             person.id,
             analysis.pattern,
@@ -67,16 +75,37 @@ def visit_table(desk: Desk, day: date) -> Table:
             yield f"{time:%Y-%m-%d %H:%M:%S}", person.id, person.name, visit.how, visit.operator
 
 
-def export_person(desk: Desk, person_id: str, path: Path) -> None:
-    """A ZIP file of all that the registry holds on them: person.json, and their images as they were enrolled."""
-    if path.suffix.lower() != ".zip":
-        raise FingerdeskError("The file's name must end in .zip.")
-    with (
-        desk.changing(Role.ADMINISTRATOR) as mirror,
-        private_file(path) as file,
-        ZipFile(file, "w", ZIP_DEFLATED) as archive,
-    ):
-        person, impressions = mirror.person(person_id), []
+def export_person(desk: Desk, person_id: str, path: Path, edition: int | None = None) -> None:
+    """By the path's ending: all that is held on them, an ANSI/NIST transaction, or a template of their fingers."""
+    ending = path.suffix.lower()
+    if ending not in PERSON_ENDINGS:
+        raise FingerdeskError(f"The file's name must end in one of {', '.join(PERSON_ENDINGS)}.")
+    with desk.changing(Role.ADMINISTRATOR) as mirror:
+        person = mirror.person(person_id)
+        desk.registry.log("exported a person's data", person.key)
+        if ending == ".zip":
+            _write_archive(desk, person, path)
+        elif not person.impressions:
+            raise FingerdeskError(f"{person.label} has no prints. Export their details as .zip.")
+        elif ending in HOLD_SEVERAL:
+            write_parts(path, [Part("", i.finger, partial(desk.stored, i)) for i in person.impressions], edition)
+        else:
+            _write_transaction(desk, person, path)
+
+
+def _write_transaction(desk: Desk, person: Person, path: Path) -> None:
+    prints = []
+    for impression in person.impressions:
+        if not isinstance(print_ := desk.stored(impression), Print):
+            raise FingerdeskError(f"{person.label} has templates without an image. Export them as .iso, .ansi or .zip.")
+        prints.append((impression.finger, datetime.fromisoformat(impression.taken).date(), print_.pixels))
+    write_private(path, encode_transaction(person.id, person.name, prints))
+
+
+def _write_archive(desk: Desk, person: Person, path: Path) -> None:
+    """person.json, and their files as they were enrolled."""
+    with private_file(path) as file, ZipFile(file, "w", ZIP_DEFLATED) as archive:
+        impressions = []
         for number, impression in enumerate(person.impressions, 1):
             data = desk.registry.image(impression.key) or b""
             archive.writestr(name := f"{impression.finger.slug}-{number}{ending_of(data)}", data)
@@ -95,7 +124,6 @@ def export_person(desk: Desk, person_id: str, path: Path) -> None:
             ],
         }
         archive.writestr("person.json", json.dumps(details, indent=1, ensure_ascii=False))
-        desk.registry.log("exported a person's data", person.key)
 
 
 def _permit(desk: Desk, action: str) -> None:

@@ -20,7 +20,7 @@ MOST_FINALISTS = 5
 def identify(mirror: Mirror, sample: Sample, k: int, after: Verdict | None) -> Verdict:
     gallery = mirror.gallery(MATCHER)
     nearest, poll = _search(mirror, sample, gallery, k)
-    decision, reason = decide(nearest, least := threshold(len(gallery)))
+    decision, reason = decide([nominee.score for nominee in nearest], least := threshold(len(gallery)))
     if decision is Decision.MATCH:
         return Verdict(decision, nearest[0].person, reason, poll, sample)
     finalists = tuple(nominee.person for nominee in nearest if nominee.score >= least - REVIEW_MARGIN)

@@ -4,16 +4,18 @@ from collections.abc import Iterator
 from contextlib import closing
 from dataclasses import dataclass, field
 from enum import StrEnum
-from itertools import groupby, islice
+from functools import partial
+from itertools import chain, groupby, islice
 from pathlib import Path
 from typing import NamedTuple
 
 from fingerdesk.desk.checks import FingerPrints
 from fingerdesk.desk.desk import Desk
-from fingerdesk.desk.sample import Refusal, Sample, read_or_refuse
+from fingerdesk.desk.sample import Refusal, Sample
+from fingerdesk.files.contents import AS_FOUND, NO_FINGER, Part, Stated, read_contents
 from fingerdesk.files.folders import labelled_images
 from fingerdesk.files.rosters import Roster
-from fingerdesk.prints import Finger, FingerdeskError
+from fingerdesk.prints import Finger, FingerdeskError, UnusablePrint
 from fingerdesk.registry.errors import RegistryError
 from fingerdesk.runtime import Progress, in_parallel, no_progress
 
@@ -25,6 +27,7 @@ class Outcome(StrEnum):
     ENROLLED = "enrolled"
     UNCHANGED = "unchanged"  # the registry already held it
     REFUSED = "refused"
+    SKIPPED = "skipped"  # a part of a record that is not one finger
 
 
 @dataclass(frozen=True)
@@ -51,7 +54,7 @@ class _Applicant:
 
 
 def import_folder(
-    desk: Desk, folder: Path, dpi: float | None = None, progress: Progress = no_progress
+    desk: Desk, folder: Path, stated: Stated = AS_FOUND, progress: Progress = no_progress
 ) -> Iterator[ImportLine]:
     """A line a file, once its person is saved. Stopping keeps those saved; importing again adds the rest."""
     applicants: dict[str, _Applicant] = {}
@@ -60,11 +63,11 @@ def import_folder(
         applicants.setdefault(image.person, _Applicant(image.person)).images.append(
             _Image(image.path, image.finger, alone)
         )
-    return _import(desk, list(applicants.values()), dpi, progress)
+    return _import(desk, list(applicants.values()), stated, progress)
 
 
 def import_roster(
-    desk: Desk, roster: Roster, dpi: float | None = None, progress: Progress = no_progress
+    desk: Desk, roster: Roster, stated: Stated = AS_FOUND, progress: Progress = no_progress
 ) -> Iterator[ImportLine]:
     """A line for each bad row, then one for each image, or for each row that names none."""
     applicants: dict[str, _Applicant] = {}
@@ -74,22 +77,66 @@ def import_roster(
         else:
             applicant = applicants.setdefault(row.id, _Applicant(row.id, row.name, row.notes, f"row {row.number}"))
             applicant.images += (_Image(path, finger, finger is Finger.UNKNOWN) for finger, path in row.images)
-    yield from _import(desk, list(applicants.values()), dpi, progress)
+    yield from _import(desk, list(applicants.values()), stated, progress)
 
 
-def _import(desk: Desk, applicants: list[_Applicant], dpi: float | None, progress: Progress) -> Iterator[ImportLine]:
+def import_record(
+    desk: Desk,
+    path: Path,
+    person_id: str = "",
+    name: str = "",
+    stated: Stated = AS_FOUND,
+    progress: Progress = no_progress,
+) -> Iterator[ImportLine]:
+    """One person's ANSI/NIST or ISO file. Without an ID, that in one of our own exports, or else the file's name."""
+    contents = read_contents(path, stated)
+    applicant = _Applicant(person_id or contents.id or path.stem, name or contents.name)
+    applicant.images.append(_Image(path, Finger.UNKNOWN, alone=True))
+    return _import(desk, [applicant], stated, progress)
+
+
+class _Found(NamedTuple):
+    group: object  # readings of one group must be of one finger
+    finger: Finger
+    reading: Sample | Refusal
+    skipped: bool = False
+
+
+def _read(image: _Image, stated: Stated) -> list[_Found]:
+    def one(part: Part) -> _Found:
+        source, finger = f"{image.path} {part.name}" if several else str(image.path), part.finger or image.finger
+        group = source if image.alone and not finger else finger
+        try:
+            return _Found(group, finger, Sample.of(part.decode(), source))
+        except UnusablePrint as error:
+            return _Found(group, finger, Refusal(source, str(error)))
+
+    try:
+        contents = read_contents(image.path, stated)
+        several = len(contents.parts) + len(contents.skipped) > 1
+        if len(contents.parts) > MOST_IMAGES:
+            raise UnusablePrint(f"The file holds more than {MOST_IMAGES} prints.")
+    except UnusablePrint as error:
+        return [_Found(None, image.finger, Refusal(str(image.path), str(error)))]
+    found = [one(part) for part in contents.parts] or [_Found(None, image.finger, Refusal(str(image.path), NO_FINGER))]
+    return found + [
+        _Found(None, image.finger, Refusal(f"{image.path} {name}", why), True) for name, why in contents.skipped.items()
+    ]
+
+
+def _import(desk: Desk, applicants: list[_Applicant], stated: Stated, progress: Progress) -> Iterator[ImportLine]:
     for applicant in applicants:
         if len(applicant.images) > MOST_IMAGES:
             raise FingerdeskError(
                 f"More than {MOST_IMAGES} images are filed under {applicant.id}. Is this the right folder?"
             )
-    paths = [image.path for applicant in applicants for image in applicant.images]
-    read = in_parallel(lambda path: read_or_refuse(path, dpi), paths)
+    images = [image for applicant in applicants for image in applicant.images]
+    read = in_parallel(partial(_read, stated=stated), images)
     done, total = 0, sum(len(applicant.images) or 1 for applicant in applicants)
     with closing(read):
         for batch in _batches(applicants):
             progress(done, total)
-            readings = [list(islice(read, len(applicant.images))) for applicant in batch]
+            readings = [list(chain.from_iterable(islice(read, len(applicant.images)))) for applicant in batch]
             if any(readings):
                 desk.prepare()
             with desk.changing():
@@ -105,11 +152,14 @@ def _batches(applicants: list[_Applicant]) -> Iterator[list[_Applicant]]:
         yield from (alike[start : start + size] for start in range(0, len(alike), size))
 
 
-def _enroll(desk: Desk, applicant: _Applicant, readings: list[Sample | Refusal]) -> Iterator[ImportLine]:
+def _enroll(desk: Desk, applicant: _Applicant, found: list[_Found]) -> Iterator[ImportLine]:
     fingers: dict[object, tuple[Finger, list[Sample]]] = {}
-    for image, reading in zip(applicant.images, readings, strict=True):
+    for group, finger, reading, skipped in found:
         if isinstance(reading, Sample):
-            fingers.setdefault(image if image.alone else image.finger, (image.finger, []))[1].append(reading)
+            fingers.setdefault(group, (finger, []))[1].append(reading)
+        elif skipped:
+            yield ImportLine(reading.source, applicant.id, Outcome.SKIPPED, reading.reason)
+    readings = [one.reading for one in found if not one.skipped]
     sources = [reading.source for reading in readings] or [applicant.source]
     reasons = {reading.source: reading.reason for reading in readings if isinstance(reading, Refusal)}
     saved: set[str] = set()

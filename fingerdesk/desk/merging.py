@@ -117,7 +117,7 @@ class _Merger:
     def _templates(self, theirs: Person) -> list[Template]:
         """Derived from the images where the other desk runs another extractor."""
         stored = self._source.templates.whole(MATCHER.version, [impression.key for impression in theirs.impressions])
-        return [stored.get(i.key) or derive(MATCHER, (i, self._source.image(i.key))) for i in theirs.impressions]
+        return [stored.get(i.key) or derive(MATCHER, (i, self._source.image(i.key)))[1] for i in theirs.impressions]
 
     def _with_free_id(self, person: Person, ours: Person | None) -> Person:
         """Two people never share an ID: the newcomer's is numbered, and the pair is flagged."""

@@ -5,17 +5,20 @@ from functools import partial
 from itertools import islice
 
 from fingerdesk.analysis import analyse
-from fingerdesk.files.images import decode_print
+from fingerdesk.desk.sample import Sample, from_stored
+from fingerdesk.methods import MATCHER
 from fingerdesk.methods.gallery import Entry, Gallery, Template
 from fingerdesk.methods.method import Method
-from fingerdesk.prints import FingerdeskError, UnusablePrint
+from fingerdesk.prints import FingerdeskError, Print, UnusablePrint
 from fingerdesk.registry.keyring import Gone
 from fingerdesk.registry.records import Impression, Person
 from fingerdesk.registry.store import Registry
 from fingerdesk.runtime import in_parallel
 from fingerdesk.text import clean_id
 
-BATCH = 16  # templates derived in one turn and saved together, so that interrupted work resumes
+Stored = tuple[Impression, bytes | None]  # with its file
+
+BATCH = 32  # templates saved together, so that interrupted work resumes
 MANY = 2000  # impressions; for more, reading a whole table is quicker than asking by key
 
 
@@ -63,26 +66,32 @@ class Mirror:
         raise FingerdeskError(f"Nobody has the ID {clean_id(person_id)}.")
 
     def gallery(self, method: Method) -> Gallery:
-        while self.fill(method)[1]:
-            pass
+        while batch := self.underived(method)[0]:
+            self.supply(method, dict(in_parallel(partial(derive, method), batch)))
         return self._loaded[method.name].gallery
 
-    def fill(self, method: Method) -> tuple[int, int]:
-        """Read the stored templates, then derive a batch of the missing. Returns how many, and how many are left."""
+    def underived(self, method: Method) -> tuple[list[Stored], int]:
+        """Read the method's stored templates. Returns a batch of the impressions that lack one, and how many do."""
         loaded = self._loaded.get(method.name)
         if not loaded or loaded.version != method.version:
             gallery = Gallery(partial(self.registry.templates.details, method.version))
             loaded = self._loaded[method.name] = _Loaded(method.version, gallery, set(self.people))
         if loaded.stale:
             self._read_stored(loaded)
-        batch = list(islice(loaded.underived.values(), BATCH))
-        if batch:
-            templates = list(in_parallel(partial(derive, method), [(i, self.registry.image(i.key)) for _, i in batch]))
-            self.registry.templates.save(method.version, {i.key: t for (_, i), t in zip(batch, templates, strict=True)})
-            for (person, impression), template in zip(batch, templates, strict=True):
-                del loaded.underived[impression.key]
-                loaded.gallery.add([Entry(impression.key, person, template.summary)] if template.summary else [])
-        return len(batch), len(loaded.underived)
+        batch = [
+            (impression, self.registry.image(impression.key))
+            for _, impression in islice(loaded.underived.values(), BATCH)
+        ]
+        return batch, len(loaded.underived)
+
+    def supply(self, method: Method, templates: dict[int, Template]) -> None:
+        """Keep templates that were derived for `underived`, by impression."""
+        self.registry.templates.save(method.version, templates)
+        if (loaded := self._loaded.get(method.name)) and loaded.version == method.version:
+            owners = {key: loaded.underived.pop(key)[0] for key in templates.keys() & loaded.underived.keys()}
+            loaded.gallery.add(
+                Entry(key, person, templates[key].summary) for key, person in owners.items() if templates[key].summary
+            )
 
     def _read_stored(self, loaded: _Loaded) -> None:
         wanted = {i.key: (key, i) for key in loaded.stale & self.people.keys() for i in self.people[key].impressions}
@@ -96,10 +105,13 @@ class Mirror:
         loaded.stale.clear()
 
 
-def derive(method: Method, stored: tuple[Impression, bytes | None]) -> Template:
-    """Empty if the image gives none."""
-    impression, image = stored
+def derive(method: Method, stored: Stored) -> tuple[int, Template]:
+    """The impression's key, and its template; empty where the method can make none."""
+    impression, file = stored
     try:
-        return method.extract(analyse(decode_print(image or b"", impression.dpi)))
+        taken = from_stored(file or b"", impression.dpi)
+        if isinstance(taken, Print):
+            return impression.key, method.extract(analyse(taken))
+        return impression.key, Sample.of(taken).template if method is MATCHER else Template(b"")
     except UnusablePrint:
-        return Template(b"")
+        return impression.key, Template(b"")

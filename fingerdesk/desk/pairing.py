@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 from itertools import product
 
-from fingerdesk.analysis import Analysis
 from fingerdesk.desk.desk import Desk
 from fingerdesk.desk.sample import Sample
 from fingerdesk.methods import MATCHER
@@ -13,17 +12,14 @@ from fingerdesk.registry.records import Impression, Person
 
 @dataclass(frozen=True)
 class Pairing:
-    probe: Analysis
-    enrolled: Analysis
+    probe: Sample
+    enrolled: Sample
     pairs: Array  # rows of indices into their minutiae
-
-    @classmethod
-    def of(cls, probe: Sample, enrolled: Sample) -> "Pairing":
-        return cls(probe.analysis, enrolled.analysis, MATCHER.paired(probe.template, enrolled.template))
 
 
 def pair_with_enrolled(desk: Desk, probe: Sample, impression: Impression) -> Pairing:
-    return Pairing.of(probe, Sample.of(desk.stored_print(impression)))
+    enrolled = Sample.of(desk.stored(impression))
+    return Pairing(probe, enrolled, MATCHER.paired(probe.template, enrolled.template))
 
 
 def closest_pairing(desk: Desk, person: Person, other: Person) -> Pairing | None:
@@ -36,4 +32,4 @@ def closest_pairing(desk: Desk, person: Person, other: Person) -> Pairing | None
     if not ours or not theirs:
         return None
     first, second = max(product(ours, theirs), key=lambda keys: MATCHER.score(ours[keys[0]], theirs[keys[1]]))
-    return pair_with_enrolled(desk, Sample.of(desk.stored_print(person.impression(first))), other.impression(second))
+    return pair_with_enrolled(desk, Sample.of(desk.stored(person.impression(first))), other.impression(second))

@@ -1,10 +1,11 @@
 """From the default matcher's scores to a decision that the desk may act on."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
 from fingerdesk.desk.sample import Sample
-from fingerdesk.methods.minutiae.scale import REVIEW_MARGIN
+from fingerdesk.methods.minutiae.scale import REVIEW_MARGIN, in_words
 from fingerdesk.registry.records import Person, Visit
 
 
@@ -51,14 +52,14 @@ class Verdict:
         return cls(Decision.UNUSABLE, None, reason, NOBODY)
 
 
-def decide(nearest: list[Nominee], threshold: float) -> tuple[Decision, str]:
-    """`nearest` holds the two best persons, or as many as there are."""
-    above = sum(nominee.score >= threshold for nominee in nearest)
+def decide(scores: Sequence[float], threshold: float) -> tuple[Decision, str]:
+    """`scores` are the best few persons', best first."""
+    above = sum(score >= threshold for score in scores)
     if above == 1:
-        return Decision.MATCH, "The print matches this person and nobody else."
+        return Decision.MATCH, f"Matches this person and nobody else. Chance likeness: {in_words(scores[0])}."
     if above:
         return Decision.REVIEW, "The print matches more than one person. Try another finger, or choose."
-    if nearest and nearest[0].score >= threshold - REVIEW_MARGIN:
+    if scores and scores[0] >= threshold - REVIEW_MARGIN:
         return (
             Decision.REVIEW,
             "The print is close to someone's, but not close enough. Try another finger.",
@@ -68,7 +69,7 @@ def decide(nearest: list[Nominee], threshold: float) -> tuple[Decision, str]:
 
 def decide_claim(score: float, threshold: float) -> tuple[Decision, str]:
     if score >= threshold:
-        return Decision.MATCH, "The print matches the person claimed."
+        return Decision.MATCH, f"Matches the person claimed. Chance likeness: {in_words(score)}."
     if score >= threshold - REVIEW_MARGIN:
         return (
             Decision.REVIEW,

@@ -11,12 +11,14 @@ from typing import NamedTuple
 import numpy as np
 
 from fingerdesk.analysis import Analysis, analyse
+from fingerdesk.desk.sample import Sample, read_or_refuse
 from fingerdesk.evaluation.handwriting import handwriting_template
 from fingerdesk.evaluation.rates import ErrorCurve
+from fingerdesk.files.contents import AS_FOUND, Stated, read_print
 from fingerdesk.files.folders import labelled_images
-from fingerdesk.files.images import read_print
 from fingerdesk.files.private import private_file
 from fingerdesk.files.spreadsheets import write_csv
+from fingerdesk.methods import MATCHER
 from fingerdesk.methods.gallery import Gallery, Template
 from fingerdesk.methods.method import Method
 from fingerdesk.methods.vote import DEFAULT_K, Ranking
@@ -113,9 +115,9 @@ def labelled_fingers(folder: Path) -> tuple[list[Path], Array]:
     return [image.path for image in images], fingers
 
 
-def analysis_of(path: Path, dpi: float | None = None) -> Analysis | None:
+def analysis_of(path: Path, stated: Stated = AS_FOUND) -> Analysis | None:
     try:
-        return analyse(read_print(path, dpi))
+        return analyse(read_print(path, stated))
     except UnusablePrint:
         return None
 
@@ -125,7 +127,7 @@ def evaluate(
     method: Method,
     enrolled: int = DEFAULT_ENROLLED,
     k: int = DEFAULT_K,
-    dpi: float | None = None,
+    stated: Stated = AS_FOUND,
     progress: Progress = no_progress,
     *,
     handwriting: bool = False,
@@ -138,7 +140,10 @@ def evaluate(
     def extract(path: Path) -> Template | None:
         if handwriting:
             return handwriting_template(path)
-        analysis = analysis_of(path, dpi)
+        if method is MATCHER:  # which reads templates too
+            reading = read_or_refuse(path, stated)
+            return reading.template if isinstance(reading, Sample) else None
+        analysis = analysis_of(path, stated)
         return method.extract(analysis) if analysis else None
 
     paths, fingers = labelled_fingers(folder)

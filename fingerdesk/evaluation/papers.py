@@ -10,6 +10,7 @@ import numpy as np
 
 from fingerdesk.evaluation.accuracy import analysis_of, first_of_each, labelled_fingers, probe, voted_right
 from fingerdesk.evaluation.handwriting import handwriting_template
+from fingerdesk.files.contents import AS_FOUND, Stated
 from fingerdesk.methods.gallery import Template
 from fingerdesk.methods.method import Method
 from fingerdesk.methods.moments import Moments
@@ -27,11 +28,11 @@ SPLITS = 70, 60, 50  # per cent enrolled
 SHUFFLES = 5
 
 
-def paper_table(paper: str, folder: Path, dpi: float | None = None, handwriting: bool = False) -> Iterator[Row]:
+def paper_table(paper: str, folder: Path, stated: Stated = AS_FOUND, handwriting: bool = False) -> Iterator[Row]:
     paths, fingers = labelled_fingers(folder)
     if handwriting:
         return _roughsets(lambda _: list(map(handwriting_template, paths)), fingers)
-    analyses = list(in_parallel(partial(analysis_of, dpi=dpi), paths))
+    analyses = list(in_parallel(partial(analysis_of, stated=stated), paths))
 
     def extract(method: Method) -> list[Template | None]:
         return list(in_parallel(lambda analysis: method.extract(analysis) if analysis else None, analyses))

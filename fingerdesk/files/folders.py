@@ -5,7 +5,7 @@ import unicodedata
 from dataclasses import dataclass
 from pathlib import Path
 
-from fingerdesk.files.images import ENDINGS
+from fingerdesk.files.contents import ENDINGS
 from fingerdesk.prints import Finger, FingerdeskError
 
 NUMBERED = re.compile(r"(?P<person>.+?)(?:_(?P<finger>0?\d|10))?_\d+", re.ASCII)

@@ -1,5 +1,6 @@
 """Image files, as people really save them, to and from prints."""
 
+import re
 import warnings
 from collections.abc import Callable
 from functools import partial
@@ -8,14 +9,32 @@ from pathlib import Path
 
 import cv2
 import numpy as np
+import wsq  # noqa: F401  (it registers itself with Pillow)
 from PIL import Image, ImageOps, UnidentifiedImageError
 
-from fingerdesk.files.resolution import choose_resolution, resample
+from fingerdesk.files.polarity import with_dark_ridges
+from fingerdesk.files.resolution import choose_resolution, credible, resample
 from fingerdesk.prints import DPI, FingerdeskError, Pixels, Print, UnusablePrint
 
-FORMATS = ["BMP", "GIF", "JPEG", "JPEG2000", "PNG", "PPM", "TIFF", "WEBP"]  # others can start outside programs
-ENDINGS = {".bmp", ".gif", ".j2k", ".jp2", ".jpeg", ".jpg", ".pbm", ".pgm", ".png", ".ppm", ".tif", ".tiff", ".webp"}
-WRITTEN = {".png": "PNG", ".bmp": "BMP", ".tif": "TIFF", ".tiff": "TIFF"}
+FORMATS = ["BMP", "GIF", "JPEG", "JPEG2000", "PNG", "PPM", "TIFF", "WEBP", "WSQ"]  # others can start outside programs
+ENDINGS = {
+    ".bmp",
+    ".gif",
+    ".j2k",
+    ".jp2",
+    ".jpeg",
+    ".jpg",
+    ".pbm",
+    ".pgm",
+    ".png",
+    ".ppm",
+    ".tif",
+    ".tiff",
+    ".webp",
+    ".wsq",
+}
+WRITTEN = {".png": "PNG", ".wsq": "WSQ", ".bmp": "BMP", ".tif": "TIFF", ".tiff": "TIFF"}
+WSQ_START = b"\xff\xa0"
 MOST_PIXELS = 40_000_000  # an A4 page at 600 dpi
 MOST_BYTES = 128_000_000
 TOO_LARGE = (
@@ -23,11 +42,6 @@ TOO_LARGE = (
 )
 
 warnings.filterwarnings("ignore", module=r"PIL\.")  # damage that matters is reported as an error
-
-
-def read_print(path: Path, dpi: float | None = None) -> Print:
-    """`dpi` is the image's true resolution, overriding its tag. Raises `UnusablePrint` with the reason."""
-    return decode_print(read_file(path), dpi)
 
 
 def read_file(path: Path) -> bytes:
@@ -40,10 +54,16 @@ def read_file(path: Path) -> bytes:
         raise UnusablePrint(f"The file cannot be read: {error.strerror}.") from error
 
 
-def decode_print(data: bytes, dpi: float | None = None) -> Print:
+def decode_print(data: bytes, dpi: float | None = None, recorded: tuple[float, float] | None = None) -> Print:
+    """`recorded` is the resolution that an enclosing record gives.
+
+    Such records, and WSQ, are made for fingerprints, so their resolution and polarity are believed.
+    """
     pixels, tag = decode_grey(data)
-    across, down = choose_resolution(pixels, tag, dpi)
-    return Print(_dark_ridges(resample(pixels, across, down)), data, across)
+    believed = credible(recorded) or (_wsq_resolution(data) if data.startswith(WSQ_START) else None)
+    across, down = believed if believed and dpi is None else choose_resolution(pixels, tag, dpi)
+    pixels = resample(pixels, across, down)
+    return Print(pixels if believed else with_dark_ridges(pixels), data if across == down else None, across)
 
 
 def decode_grey(data: bytes) -> tuple[Pixels, tuple[float, float] | None]:
@@ -64,14 +84,16 @@ def decode_grey(data: bytes) -> tuple[Pixels, tuple[float, float] | None]:
     except Image.DecompressionBombError as error:
         raise UnusablePrint(TOO_LARGE) from error
     except UnidentifiedImageError as error:
-        raise UnusablePrint("The file is not an image of a known kind. Save it as PNG or TIFF.") from error
+        raise UnusablePrint(
+            "The file is not an image of a known kind. Save it as PNG or TIFF; for raw grey, give its size."
+        ) from error
     except Exception as error:  # Pillow's decoders raise many kinds
         raise UnusablePrint("The image file is damaged or cut short. Copy it again.") from error
 
 
-def encode_image(pixels: Pixels, ending: str = ".png") -> bytes:
+def encode_image(pixels: Pixels, ending: str = ".png", *, tagged: bool = True) -> bytes:
     file = BytesIO()
-    Image.fromarray(pixels).save(file, WRITTEN[ending], dpi=(DPI, DPI))
+    Image.fromarray(pixels).save(file, WRITTEN[ending], dpi=(DPI, DPI) if tagged else None)
     return file.getvalue()
 
 
@@ -80,6 +102,12 @@ def image_encoder(path: Path) -> Callable[[Pixels], bytes]:
     if path.suffix.lower() not in WRITTEN:
         raise FingerdeskError(f"The file's name must end in one of {', '.join(WRITTEN)}.")
     return partial(encode_image, ending=path.suffix.lower())
+
+
+def _wsq_resolution(data: bytes) -> tuple[float, float]:
+    """NIST's encoder notes the resolution in a comment."""
+    noted = re.search(rb"NIST_COM.{0,200}?\nPPI (\d+)", data[:4096], re.DOTALL)
+    return credible((int(noted[1]), int(noted[1])) if noted else None) or (DPI, DPI)
 
 
 def _grey(image: Image.Image) -> Pixels:
@@ -94,14 +122,10 @@ def _grey(image: Image.Image) -> Pixels:
     return np.asarray(image.convert("L"))
 
 
-def _dark_ridges(pixels: Pixels) -> Pixels:
-    """Invert a negative, known by its edges: empty glass is as bright as the valleys."""
-    edges = np.concatenate([pixels[0], pixels[-1], pixels[:, 0], pixels[:, -1]])
-    darkest, brightest = np.percentile(pixels[::4, ::4], [0.1, 99.9])
-    return 255 - pixels if np.median(edges) < darkest + 0.1 * (brightest - darkest) else pixels
-
-
 def ending_of(data: bytes) -> str:
-    """The usual ending for an image file's content."""
-    with Image.open(BytesIO(data), formats=FORMATS) as image:
-        return {"JPEG2000": ".jp2", "MPO": ".jpeg"}.get(image.format or "", f".{image.format}".lower())
+    """The usual ending for what the registry holds: an image file, or else an ISO template."""
+    try:
+        with Image.open(BytesIO(data), formats=FORMATS) as image:
+            return {"JPEG2000": ".jp2", "MPO": ".jpeg"}.get(image.format or "", f".{image.format}".lower())
+    except UnidentifiedImageError:
+        return ".iso"

@@ -1,5 +1,6 @@
 """Brings an image to 500 dpi. Tags are often wrong, so the ridges have the last word."""
 
+from math import log, sqrt
 from typing import NamedTuple
 
 import cv2
@@ -12,9 +13,18 @@ from fingerdesk.analysis.spacing import ridge_spacing
 from fingerdesk.prints import DPI, Pixels, Print, UnusablePrint
 
 LOWEST_DPI, HIGHEST_DPI = 250, 4800  # a tag outside this range describes a screen, or nothing
+EDITORS_DPI = 300, 350  # what editors and cameras write by default; these count no more than having no tag
 HUMAN_SPACING = (5.4, 15.5)  # px between ridges at 500 dpi
 USUAL_SPACING, COARSE_SPACING = 9.2, 12.5
 HUGE_FINGER = 480 * 480  # px²
+
+
+def credible(tag: tuple[float, float] | None) -> tuple[float, float] | None:
+    """In whole dpi; 197 pixels a centimetre is the standards' way to say 500."""
+    if not tag or not all(LOWEST_DPI <= value <= HIGHEST_DPI for value in tag):
+        return None
+    across, down = (DPI if abs(value - DPI) < 1 else round(value) for value in tag)
+    return across, down
 
 
 def choose_resolution(pixels: Pixels, tag: tuple[float, float] | None, stated: float | None) -> tuple[float, float]:
@@ -23,12 +33,12 @@ def choose_resolution(pixels: Pixels, tag: tuple[float, float] | None, stated: f
         if not LOWEST_DPI <= stated <= HIGHEST_DPI:
             raise UnusablePrint(f"A resolution of {stated:g} dpi is outside {LOWEST_DPI} to {HIGHEST_DPI}.")
         return stated, stated
-    choices: list[tuple[float, float]] = [(DPI, DPI)]
-    if tag and all(LOWEST_DPI <= value <= HIGHEST_DPI for value in tag):
-        choices.insert(0, (round(tag[0]), round(tag[1])))
+    choices = [choice for choice in (credible(tag), (DPI, DPI)) if choice]
     spacing = ridge_spacing(pixels)
     if spacing is None:
         return choices[0]
+    if choices[0][0] in EDITORS_DPI:
+        choices.sort(key=lambda dpi: abs(log(spacing * DPI / dpi[0] / USUAL_SPACING)))
     for dpi in choices:
         if _is_human(pixels, spacing, dpi):
             return dpi
@@ -44,10 +54,10 @@ def choose_resolution(pixels: Pixels, tag: tuple[float, float] | None, stated: f
 
 def _is_human(pixels: Pixels, spacing: float, dpi: tuple[float, float]) -> bool:
     """Coarse ridges on a huge finger mean a higher resolution, though either alone can be real."""
-    scale = DPI / dpi[0]
+    scale = DPI / sqrt(dpi[0] * dpi[1])
     if not HUMAN_SPACING[0] <= spacing * scale <= HUMAN_SPACING[1]:
         return False
-    doubtful = dpi == (DPI, DPI) and spacing > COARSE_SPACING and pixels.size > HUGE_FINGER
+    doubtful = dpi == (DPI, DPI) and spacing > COARSE_SPACING and min(pixels.shape) ** 2 > HUGE_FINGER
     return not doubtful or _seen(pixels, dpi).area < HUGE_FINGER
 
 

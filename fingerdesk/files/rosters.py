@@ -113,7 +113,9 @@ class Roster:
             fault = "The row has no ID."
         elif DATE_MARK in person_id or MANGLED.fullmatch(person_id):
             fault = "The spreadsheet has turned the ID into a number, date or error. Enter it again as text."
-        elif SUMMARY_ROW.fullmatch(person_id) or (sum(map(bool, cells)) == 1 < len(cells) and not re.fullmatch(r"\S*\w\S*", person_id)):
+        elif SUMMARY_ROW.fullmatch(person_id) or (
+            sum(map(bool, cells)) == 1 < len(cells) and not re.fullmatch(r"\S*\w\S*", person_id)
+        ):
             fault = "The row looks like a total or a note, not a person."
         elif any(cells[len(self.headings) :]):
             fault = "The row has more cells than headings. Put quotation marks round text that holds the separator."

@@ -3,13 +3,13 @@
 import sys
 from contextlib import ExitStack
 
-from pyqtgraph.util.garbage_collector import GarbageCollector
 from PySide6.QtCore import QSettings
 from PySide6.QtWidgets import QApplication
 
 from fingerdesk.desk.demo import empty_demo_desk
 from fingerdesk.desk.desk import Desk
 from fingerdesk.gui.dialogs import show_error
+from fingerdesk.gui.garbage import collect_on_this_thread
 from fingerdesk.gui.sign_in import SignIn
 from fingerdesk.gui.theme import apply_theme, icon
 from fingerdesk.gui.window import Window
@@ -23,7 +23,7 @@ def run_window(location: str | None, demo: bool) -> None:
     apply_theme(str(settings.value("theme", "system")))
     app.styleHints().colorSchemeChanged.connect(lambda: apply_theme(str(settings.value("theme", "system"))))
     sys.excepthook = lambda _kind, error, _traceback: show_error(app.activeWindow(), error)
-    collector = GarbageCollector()  # collects on this thread only; Qt's objects must not die on a job's
+    collect_on_this_thread(app)
 
     with ExitStack() as open_things:
 
@@ -39,4 +39,3 @@ def run_window(location: str | None, demo: bool) -> None:
             sign_in.opened.connect(open_window)
             sign_in.show()
         app.exec()
-    collector.timer.stop()

@@ -129,10 +129,9 @@ class EnrollTab(QWidget):
         )
 
     def _show(self, sitting: Sitting) -> None:
-        taken = [(prints.finger, sample.analysis) for prints in sitting.fingers for sample in prints.samples]
-        caption = self.tr("{0}\nquality {1}")
+        taken = [(prints.finger, sample) for prints in sitting.fingers for sample in prints.samples]
         self.thumbnails.set_pictures(
-            (analysis.pixels, caption.format(finger_name(finger), analysis.quality)) for finger, analysis in taken
+            (sample.picture, f"{finger_name(finger)}\n{self._rating(sample)}") for finger, sample in taken
         )
         self.thumbnails.scrollToBottom()
         self.hands.show_fingers(
@@ -155,6 +154,9 @@ class EnrollTab(QWidget):
         self.banner.announce(
             "neutral", "fingerprint", title, self.tr("Lift it, and put it down again.") if count else first
         )
+
+    def _rating(self, sample: Sample) -> str:
+        return self.tr("quality {0}").format(sample.quality) if sample.analysis else self.tr("template")
 
     def _warn(self, title: str, reason: str) -> None:
         self.banner.announce("warning", "alert", title, tr(reason))

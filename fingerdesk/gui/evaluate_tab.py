@@ -76,7 +76,7 @@ class EvaluateTab(QWidget):
     def _run(self) -> None:
         def measure(progress: Progress) -> list[Evaluation]:
             evaluations = [
-                evaluate(folder, method, enrolled, dpi=self._workspace.stated_dpi, progress=progress)
+                evaluate(folder, method, enrolled, stated=self._workspace.stated, progress=progress)
                 for method in methods
             ]
             return [

@@ -1,16 +1,26 @@
 """Asks where an export should go, and writes it as a job."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
 
 from fingerdesk.files.spreadsheets import Rows, write_table
 from fingerdesk.gui.dialogs import choose_new_file, tell
-from fingerdesk.gui.widgets import isolated
+from fingerdesk.gui.form import Form, ignoring_progress
+from fingerdesk.gui.widgets import chooser, isolated
 from fingerdesk.gui.words import tr
 from fingerdesk.gui.workspace import Workspace
 from fingerdesk.runtime import Progress
+
+Formats = Mapping[str, tuple[str, int | None]]  # a name -> an ending and an edition
+
+TEMPLATE_FORMATS: Formats = {
+    "ISO/IEC 19794-2:2005": (".iso", 2005),
+    "ISO/IEC 19794-2:2011": (".iso", 2011),
+    "INCITS 378-2004": (".ansi", 2004),
+    "INCITS 378-2009": (".ansi", 2009),
+}
 
 
 def export(workspace: Workspace, parent: QWidget, suggestion: str, write: Callable[[Path, Progress], object]) -> None:
@@ -23,3 +33,23 @@ def export(workspace: Workspace, parent: QWidget, suggestion: str, write: Callab
 
 def export_table(workspace: Workspace, parent: QWidget, suggestion: str, rows: Callable[[Progress], Rows]) -> None:
     export(workspace, parent, suggestion, lambda path, progress: write_table(path, rows(progress)))
+
+
+def export_as(
+    workspace: Workspace, parent: QWidget, stem: str, formats: Formats, write: Callable[[Path, int | None], object]
+) -> None:
+    def ask_where(name: str) -> None:
+        ending, edition = formats[name]
+        export(workspace, parent, stem + ending, lambda path, _: write(path, edition))
+
+    kind = chooser(tr("Format"), dict.fromkeys(formats))
+    intro = tr("The file will not be encrypted.")
+    Form(
+        parent,
+        workspace.errands,
+        tr("Export"),
+        intro,
+        [kind],
+        lambda: ignoring_progress(str, kind.currentText()),
+        ask_where,
+    )

@@ -2,6 +2,7 @@
 
 from PySide6.QtWidgets import QStackedWidget
 
+from fingerdesk.files.contents import NO_IMAGE
 from fingerdesk.gui.moments_page import MomentsPage
 from fingerdesk.gui.space_page import SpacePage
 from fingerdesk.gui.stages_page import StagesPage
@@ -24,4 +25,7 @@ class FeaturesTab(QStackedWidget):
         )
         self.addWidget(EmptyState("chart-bar", advice))
         self.addWidget(framed(column(self.pages, margin=10)))
-        workspace.print_changed.connect(lambda: self.setCurrentIndex(workspace.sample is not None))
+        self.addWidget(EmptyState("image-off", self.tr(NO_IMAGE) + " " + self.tr("Moments and stages need an image.")))
+        workspace.print_changed.connect(
+            lambda: self.setCurrentIndex(1 if workspace.analysis else 2 if workspace.sample else 0)
+        )

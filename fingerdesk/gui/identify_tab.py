@@ -16,6 +16,7 @@ from fingerdesk.gui.widgets import STRETCH, Banner, button, chooser, column, fie
 from fingerdesk.gui.words import finger_name, last_seen, person_name, tr
 from fingerdesk.gui.workspace import Workspace
 from fingerdesk.methods import MATCHER, METHODS
+from fingerdesk.methods.minutiae.scale import in_words
 from fingerdesk.methods.vote import DEFAULT_K
 
 SECOND_FINGER_WAIT = 60_000  # ms
@@ -197,10 +198,13 @@ class IdentifyTab(QWidget):
             return
         method, k = self._workspace.method(self._method.currentData()), self._k.value()
         self._polling.forget()
+        self.method_table.hint = (
+            tr("The nearest persons appear here.") if sample.analysis else self.tr("This method needs an image.")
+        )
         self.method_table.show_poll(NOBODY, k)
         self._polling.run(
             self.tr("Preparing {0}").format(method.name),
-            lambda progress: self._workspace.desk.poll(sample.analysis, method, k, progress),
+            lambda progress: self._workspace.desk.poll(sample, method, k, progress),
             lambda poll: self.method_table.show_poll(poll, k),
         )
 
@@ -213,6 +217,10 @@ class IdentifyTab(QWidget):
         def show(pairing: Pairing) -> None:
             self.pairing_view.show_pairing(pairing)
             caption = self.tr("Left: this print. Right: {0}, {1}. Lines join the {2} minutiae that fit best.")
+            if table is self.matcher_table:
+                caption += self.tr(" Chance of two different fingers being so alike: {0}.").format(
+                    tr(in_words(nominee.score))
+                )
             self._caption.setText(
                 caption.format(person_name(nominee.person), finger_name(impression.finger).lower(), len(pairing.pairs))
             )

@@ -37,6 +37,7 @@ class ImportReport(QDialog):
         summary = self.tr("{0} enrolled, {1} already there, {2} refused.").format(
             *(counts[outcome] for outcome in Outcome)
         )
+        summary += self.tr(" {0} skipped.").format(counts[Outcome.SKIPPED]) * (Outcome.SKIPPED in counts)
         self.banner = Banner()
         if error:
             why = self.tr("Import again to add the rest.") if isinstance(error, Cancelled) else explain(error)
@@ -46,12 +47,12 @@ class ImportReport(QDialog):
         else:
             self.banner.announce("good", "check-circle", self.tr("Imported"), summary)
         columns = {
-            self.tr("Refused"): lambda line: Path(line.source).name,
+            self.tr("Left out"): lambda line: Path(line.source).name,
             self.tr("ID"): lambda line: line.person,
             self.tr("Why"): lambda line: tr(line.reason),
         }
-        self.table = Table(self.tr("What was refused"), columns, [18, 10, 0])
-        self.table.set_rows([line for line in lines if line.outcome is Outcome.REFUSED])
+        self.table = Table(self.tr("What was refused"), columns, [26, 10, 0])
+        self.table.set_rows([line for line in lines if line.reason])
         close = button(self.tr("Close"), self.accept, primary=True)
         close.setDefault(True)
         self.setLayout(column(self.banner, (self.table, 1), row(STRETCH, close), margin=14))

@@ -21,8 +21,8 @@ class LivePage(QWidget):
 
     def refresh(self) -> None:
         self.lane.forget()
-        if self.workspace.sample and self.isVisible():
-            self.inspect(self.workspace.sample.analysis)
+        if self.workspace.analysis and self.isVisible():
+            self.inspect(self.workspace.analysis)
 
     def inspect(self, analysis: Analysis) -> None:
         raise NotImplementedError

@@ -13,6 +13,7 @@ from fingerdesk.desk.exporting import people_table, visit_table
 from fingerdesk.gui import accounts, safekeeping
 from fingerdesk.gui.audit_dialog import show_audit_trail
 from fingerdesk.gui.dialogs import choose_folder, show, tell
+from fingerdesk.gui.exchanging import ask_raw_size, choose_record, export_print
 from fingerdesk.gui.exporting import export_table
 from fingerdesk.gui.operators_dialog import OperatorsDialog
 from fingerdesk.gui.roster_dialog import choose_roster
@@ -37,7 +38,9 @@ def add_menus(window: "Window") -> None:
         "Ctrl+I",
     )
     _item(file, tr("Import ro&ster…"), partial(choose_roster, workspace, window), "Ctrl+R")
+    _item(file, tr("Import &ANSI/NIST or ISO file…"), partial(choose_record, workspace, window))
     exports = file.addMenu(tr("&Export"))
+    _item(exports, tr("&This print…"), partial(export_print, workspace, window))
     restricted = [
         _item(
             exports,
@@ -61,7 +64,8 @@ def add_menus(window: "Window") -> None:
         tr("As tagged or measured"): None,
         **{tr("{0} dpi").format(dpi): dpi for dpi in RESOLUTIONS},
     }
-    _one_of(file.addMenu(tr("Image &resolution")), resolutions, None, partial(setattr, workspace, "stated_dpi"))
+    _one_of(file.addMenu(tr("Image &resolution")), resolutions, None, lambda dpi: workspace.state(dpi=dpi))
+    _item(file, tr("Ra&w image size…"), partial(ask_raw_size, workspace, window))
     _item(file, tr("Set up &readers…"), window.scanner.readers.set_up)
     file.addSeparator()
     _item(file, tr("&Quit"), window.ask_to_close, "Ctrl+Q")

@@ -5,8 +5,9 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
 
+from fingerdesk.desk.sample import picture_of
 from fingerdesk.evaluation.accuracy import Evaluation, Mistake
-from fingerdesk.files.images import decode_grey, read_file
+from fingerdesk.files.contents import read_one
 from fingerdesk.gui.jobs import Lane
 from fingerdesk.gui.picture import Picture
 from fingerdesk.gui.tables import Table
@@ -18,6 +19,7 @@ from fingerdesk.gui.workspace import Workspace
 class MistakesPage(QWidget):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
+        self._workspace = workspace
         self._lane = Lane(workspace.jobs)
         self._paths: list[Path] = []
         columns = {
@@ -45,5 +47,7 @@ class MistakesPage(QWidget):
             picture.set_pixels(None)
         for picture, place in zip(self._pictures, (mistake.first, mistake.second) if mistake else (), strict=False):
             self._lane.run(
-                "", partial(lambda path, _: decode_grey(read_file(path))[0], self._paths[place]), picture.set_pixels
+                "",
+                partial(lambda path, _: picture_of(read_one(path, self._workspace.stated)), self._paths[place]),
+                picture.set_pixels,
             )

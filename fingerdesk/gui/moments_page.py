@@ -20,7 +20,7 @@ from fingerdesk.gui.theme import ACCENT, ORANGE, tinted
 from fingerdesk.gui.widgets import button, column, label, row
 from fingerdesk.gui.workspace import Workspace
 from fingerdesk.methods.moments.invariants import as_printed, invariants
-from fingerdesk.prints import Array
+from fingerdesk.prints import Array, Print
 from fingerdesk.registry.records import Person
 
 NAMES = [f"φ{number}" for number in range(1, 13)]
@@ -88,7 +88,7 @@ class MomentsPage(LivePage):
         self._loading.forget()
         take([])
         if person:
-            prints = map(self.workspace.desk.stored_print, person.impressions)
+            prints = (one for one in map(self.workspace.desk.stored, person.impressions) if isinstance(one, Print))
             self._loading.run(
                 self.tr("Reading prints"),
                 lambda _: [analysis for analysis in map(analyse, prints) if analysis.pose],

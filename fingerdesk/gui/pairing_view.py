@@ -20,17 +20,17 @@ class PairingView(ZoomView):
         self.clear()
         if pairing is None:
             return
-        height = max(pairing.probe.pixels.shape[0], pairing.enrolled.pixels.shape[0])
+        height = max(pairing.probe.picture.shape[0], pairing.enrolled.picture.shape[0])
         left, ends = 0.0, []
-        for analysis, paired in zip((pairing.probe, pairing.enrolled), pairing.pairs.T, strict=True):
-            corner = complex(left, (height - analysis.pixels.shape[0]) / 2)
-            minutiae = analysis.minutiae[paired]
+        for sample, paired in zip((pairing.probe, pairing.enrolled), pairing.pairs.T, strict=True):
+            corner = complex(left, (height - sample.picture.shape[0]) / 2)
+            minutiae = sample.minutiae[paired]
             marks = self.scene().addPath(overlays.minutia_marks(minutiae), overlays.pen(overlays.MINUTIA_COLOUR))
             marks.setZValue(2)
-            for item in self.add_pixels(analysis.pixels), marks:
+            for item in self.add_pixels(sample.picture), marks:
                 item.setPos(corner.real, corner.imag)
             ends.append(corner + minutiae["x"] + 1j * minutiae["y"])
-            left += analysis.pixels.shape[1] + GAP
+            left += sample.picture.shape[1] + GAP
         joins = overlays.pen(ACCENT, 1)
         joins.setColor(tinted(ACCENT, 170))
         self.scene().addPath(overlays.lines(*ends), joins)

@@ -21,8 +21,8 @@ class PeopleTab(QWidget):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self._workspace = workspace
-        self._search = field(self.tr("Search"), self.tr("Part of a name or an ID"))
-        self._search.setClearButtonEnabled(True)
+        self.search = field(self.tr("Search"), self.tr("Part of a name or an ID"))
+        self.search.setClearButtonEnabled(True)
         self._flagged_only = switch("", False, lambda _: self._filter())
         columns = {
             self.tr("ID"): lambda person: person.id,
@@ -51,13 +51,13 @@ class PeopleTab(QWidget):
             action(self.tr("E&xport…"), "export", record_actions.export_data),
             action(self.tr("Erase…"), "delete", record_actions.erase),
         ]
-        searching = row(label(self.tr("&Search"), of=self._search), (self._search, 1), self._flagged_only)
+        searching = row(label(self.tr("&Search"), of=self.search), (self.search, 1), self._flagged_only)
         self.setLayout(
             column(searching, (self.table, 1), self.card, row(*self._actions, STRETCH, *self._restricted), margin=12)
         )
 
-        self._search.textChanged.connect(self._filter)
-        self._search.returnPressed.connect(lambda: self.table.selectRow(0))
+        self.search.textChanged.connect(self._filter)
+        self.search.returnPressed.connect(lambda: self.table.selectRow(0))
         self.table.chosen.connect(self._show_person)
         workspace.people_changed.connect(self._filter)
         workspace.operator_changed.connect(self._filter)
@@ -65,7 +65,7 @@ class PeopleTab(QWidget):
         self._filter()
 
     def showEvent(self, event: QShowEvent) -> None:
-        self._search.setFocus()
+        self.search.setFocus()
         self._show_person(self.table.current)
 
     def _status(self, person: Person) -> str:
@@ -88,7 +88,7 @@ class PeopleTab(QWidget):
             "Nobody is enrolled yet. Use the Enroll tab, or import a folder or a roster from the File menu."
         )
         self.table.hint = self.tr("Nobody has that name or ID.") if directory.people else nobody
-        found = directory.search(self._search.text(), flagged if flagged and self._flagged_only.isChecked() else None)
+        found = directory.search(self.search.text(), flagged if flagged and self._flagged_only.isChecked() else None)
         self.table.set_rows(found)
         self.table.verticalScrollBar().setValue(scrolled)
         chosen = chosen and directory.by_key.get(chosen.key)

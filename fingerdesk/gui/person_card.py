@@ -3,6 +3,7 @@
 from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
 from fingerdesk.desk.faults import explain
+from fingerdesk.desk.sample import picture_of
 from fingerdesk.gui.jobs import Lane
 from fingerdesk.gui.thumbnails import Thumbnails
 from fingerdesk.gui.widgets import isolated, row
@@ -29,7 +30,7 @@ class PersonCard(QWidget):
     def show_person(self, person: Person | None) -> None:
         def read(_: object) -> tuple[list[Array], list[Visit]]:
             assert person
-            return [desk.stored_print(impression).pixels for impression in person.impressions], desk.visits(person.id)
+            return [picture_of(desk.stored(impression)) for impression in person.impressions], desk.visits(person.id)
 
         self._lane.forget()
         self.thumbnails.hint = self.tr("No prints.") if person else self.tr("Choose a person to see their impressions.")

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QWidget
 from fingerdesk.desk.exporting import export_person
 from fingerdesk.desk.records import ERASURE_LIMITS
 from fingerdesk.gui.dialogs import confirm, tell
-from fingerdesk.gui.exporting import export
+from fingerdesk.gui.exporting import TEMPLATE_FORMATS, export_as
 from fingerdesk.gui.form import Form, Work, ignoring_progress
 from fingerdesk.gui.person_picker import PersonPicker
 from fingerdesk.gui.review_dialog import review_records
@@ -85,7 +85,12 @@ def merge_with(workspace: Workspace, parent: QWidget, person: Person) -> None:
 
 
 def export_data(workspace: Workspace, parent: QWidget, person: Person) -> None:
-    export(workspace, parent, "person.zip", lambda path, _: export_person(workspace.desk, person.id, path))
+    formats = {
+        tr("Everything held on them (ZIP)"): (".zip", None),
+        tr("ANSI/NIST-ITL transaction"): (".an2", None),
+        **TEMPLATE_FORMATS,
+    }
+    export_as(workspace, parent, "person", formats, partial(export_person, workspace.desk, person.id))
 
 
 def erase(workspace: Workspace, parent: QWidget, person: Person) -> None:

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QCheckBox, QFrame, QGraphicsItem, QGraphicsPathIte
 from fingerdesk.analysis import Analysis
 from fingerdesk.analysis.network import CELL
 from fingerdesk.analysis.roi import LARGEST_ROI_SIZE, SMALLEST_ROI_SIZE
+from fingerdesk.files.contents import NO_IMAGE
 from fingerdesk.gui import overlays
 from fingerdesk.gui.picture import ZoomView, to_qt
 from fingerdesk.gui.widgets import STRETCH, button, column, label, number, row
@@ -23,7 +24,6 @@ class CoreView(ZoomView):
     def __init__(self) -> None:
         super().__init__("", "")
         self.setAccessibleName(self.tr("The print, with its core and ROI"))
-        self.hint = self.tr("A print's core and region of interest appear here.")
         self.setToolTip(self.tr("Drag the orange cross, or use the arrow keys, to move the core. Scroll to zoom."))
         self.layers: dict[str, QGraphicsItem] = {}
         self._analysis: Analysis | None = None
@@ -120,7 +120,9 @@ class RoiPanel(QFrame):
         self._refresh()
 
     def _refresh(self) -> None:
-        analysis = self._workspace.sample.analysis if self._workspace.sample else None
+        analysis = self._workspace.analysis
+        waiting = self.tr("A print's core and region of interest appear here.")
+        self.view.hint = self.tr(NO_IMAGE) if self._workspace.sample else waiting
         self.view.show_analysis(analysis, self._workspace.moments.roi_size)
         for layer, item in self.view.layers.items():
             item.setVisible(self._switches[layer].isChecked())

@@ -163,6 +163,6 @@ class RosterDialog(QDialog):
             run_import(
                 self._workspace,
                 self._owner,
-                partial(import_roster, self._workspace.desk, self._roster, self._workspace.stated_dpi),
+                partial(import_roster, self._workspace.desk, self._roster, self._workspace.stated),
             )
             self.accept()

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QFrame, QLabel, QProgressBar
 from fingerdesk.analysis.advice import GOOD_QUALITY, Advice, advise
 from fingerdesk.desk.capture import CaptureEvent, Missed, Preview, Taken
 from fingerdesk.desk.sample import Refusal, Sample, read_or_refuse
+from fingerdesk.files.contents import NO_IMAGE
 from fingerdesk.gui.jobs import Lane
 from fingerdesk.gui.picture import Picture
 from fingerdesk.gui.reader_chooser import ReaderChooser
@@ -30,6 +31,10 @@ ADVICE_ICONS = {
     Advice.CLEAN_GLASS: "spray-bottle",
     Advice.WORN: "alert",
 }
+
+
+def _advice(reading: Sample | Refusal) -> Advice | None:
+    return advise(reading.analysis) if isinstance(reading, Sample) and reading.analysis else None
 
 
 class ScannerPanel(QFrame):
@@ -64,10 +69,10 @@ class ScannerPanel(QFrame):
 
     def open_files(self, paths: list[Path]) -> None:
         def read(path: Path, _: object) -> tuple[Sample | Refusal, Advice | None]:
-            reading = read_or_refuse(path, dpi)
-            return reading, advise(reading.analysis) if isinstance(reading, Sample) else None
+            reading = read_or_refuse(path, stated)
+            return reading, _advice(reading)
 
-        dpi = self._workspace.stated_dpi
+        stated = self._workspace.stated
         for path in paths:
             self._files.run(self.tr("Reading the image"), partial(read, path), lambda found: self._take(*found))
 
@@ -79,7 +84,7 @@ class ScannerPanel(QFrame):
                 self.preview.set_pixels(print_.pixels)
                 self._rate(quality, ADVICE_ICONS[advice], tr(advice), good=advice is Advice.GOOD)
             case Taken(sample):
-                self._take(sample, advise(sample.analysis))
+                self._take(sample, _advice(sample))
             case Missed(reason):
                 self._take(Refusal("", reason), None)
 
@@ -87,9 +92,13 @@ class ScannerPanel(QFrame):
         if isinstance(reading, Refusal):
             self.preview.set_pixels(None)
             self._rate(0, "fingerprint-off", tr(reading.reason), good=False)
-        elif advice:
-            self.preview.set_pixels(reading.analysis.pixels)
+        elif advice and reading.analysis:
+            self.preview.set_pixels(reading.picture)
             self._rate(reading.analysis.quality, ADVICE_ICONS[advice], tr(advice), good=advice is Advice.GOOD)
+        else:
+            self.preview.set_pixels(reading.picture)
+            self._rate(0, "vector-point", tr(NO_IMAGE), good=True)
+            self._quality_words.setText(self.tr("not rated"))
         self._workspace.present(reading)
 
     def _rate(self, quality: int, icon_name: str, advice: str, *, good: bool) -> None:

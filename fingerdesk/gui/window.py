@@ -10,10 +10,11 @@ from fingerdesk.desk.demo import enroll_demo_people
 from fingerdesk.desk.desk import Desk
 from fingerdesk.desk.importing import import_folder
 from fingerdesk.desk.warm_up import warm_up
-from fingerdesk.files.images import ENDINGS
+from fingerdesk.files.contents import ENDINGS
 from fingerdesk.gui.dialogs import choose_files, confirm, show_error, tell
 from fingerdesk.gui.enroll_tab import EnrollTab
 from fingerdesk.gui.evaluate_tab import EvaluateTab
+from fingerdesk.gui.exchanging import TRANSACTION_ENDINGS, import_person_file
 from fingerdesk.gui.features_tab import FeaturesTab
 from fingerdesk.gui.identify_tab import IdentifyTab
 from fingerdesk.gui.import_report import run_import
@@ -132,11 +133,13 @@ class Window(QMainWindow):
             self.tabs.setCurrentWidget(self.identify)
 
     def import_folder(self, folder: Path) -> None:
-        desk, dpi = self.workspace.desk, self.workspace.stated_dpi
-        run_import(self.workspace, self, lambda progress: import_folder(desk, folder, dpi, progress))
+        desk, stated = self.workspace.desk, self.workspace.stated
+        run_import(self.workspace, self, lambda progress: import_folder(desk, folder, stated, progress))
 
     def ask_for_files(self) -> None:
-        kinds = self.tr("Images ({0});;All files (*)").format(" ".join(f"*{ending}" for ending in sorted(ENDINGS)))
+        kinds = self.tr("Prints and templates ({0});;All files (*)").format(
+            " ".join(f"*{ending}" for ending in sorted(ENDINGS))
+        )
         choose_files(self, self.tr("Open prints"), kinds, self.open_paths)
 
     def open_paths(self, paths: list[Path]) -> None:
@@ -145,6 +148,8 @@ class Window(QMainWindow):
             confirm(self, question, self.tr("Import"), lambda: self.import_folder(paths[0]))
         elif len(paths) == 1 and paths[0].suffix.lower() in ROSTER_ENDINGS:
             preview_roster(self.workspace, self, paths[0])
+        elif len(paths) == 1 and paths[0].suffix.lower() in TRANSACTION_ENDINGS:
+            import_person_file(self.workspace, self, paths[0])
         elif len(paths) > 1 and self.tabs.currentWidget() is not self.enroll:
             tell(
                 self,

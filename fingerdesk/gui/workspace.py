@@ -5,12 +5,14 @@ from typing import Any
 
 from PySide6.QtCore import QObject, QSettings, QTimer, Signal
 
+from fingerdesk.analysis import Analysis
 from fingerdesk.analysis.roi import DEFAULT_ROI_SIZE
 from fingerdesk.desk.desk import Desk
 from fingerdesk.desk.directory import Directory
 from fingerdesk.desk.faults import explain
 from fingerdesk.desk.sample import Refusal, Sample
 from fingerdesk.desk.sitting import DEFAULT_FINGERS
+from fingerdesk.files.contents import AS_FOUND
 from fingerdesk.gui.jobs import JobRunner, Lane
 from fingerdesk.methods import METHODS
 from fingerdesk.methods.method import Method
@@ -38,7 +40,7 @@ class Workspace(QObject):
         self.jobs = JobRunner(self)
         self.reading: Sample | Refusal | None = None
         self.moments = Moments(int(str(settings.value("roi_size", DEFAULT_ROI_SIZE))))
-        self.stated_dpi: float | None = None  # the true resolution of image files, overriding their tags
+        self.stated = AS_FOUND
         self.finger_due = DEFAULT_FINGERS[0]  # the one that the operator is asked for
         self.directory = Directory()
         self._read: tuple[object, int] | None = None  # which state of the registry the directory shows
@@ -53,6 +55,14 @@ class Workspace(QObject):
     def sample(self) -> Sample | None:
         return self.reading if isinstance(self.reading, Sample) else None
 
+    @property
+    def analysis(self) -> Analysis | None:
+        return self.sample.analysis if self.sample else None
+
+    def state(self, **facts: Any) -> None:
+        """About the files that are opened from now on."""
+        self.stated = self.stated._replace(**facts)
+
     def present(self, reading: Sample | Refusal | None) -> None:
         self.reading = reading
         self.print_changed.emit()
@@ -61,7 +71,7 @@ class Workspace(QObject):
 
     def move_core(self, point: complex | None) -> None:
         """None goes back to the core that was found."""
-        if sample := self.sample:
+        if (sample := self.sample) and sample.analysis:
             self.reading = replace(sample, analysis=sample.analysis.with_core(point))
             self.print_changed.emit()
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from threading import Event
 from time import monotonic, time
 
-from fingerdesk.files.images import ENDINGS, read_print
+from fingerdesk.files.contents import ENDINGS, read_print
 from fingerdesk.prints import UnusablePrint
 from fingerdesk.readers.reader import Press, Presses, ReaderError
 

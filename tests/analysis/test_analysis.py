@@ -48,7 +48,8 @@ def test_the_pose_follows_a_print_that_is_upside_down(finger):
         (NOISE, "No ridges"),
         (128 + 100 * np.sin((X + 0.3 * Y) * 0.7), "do not bend"),
         (pixels(1)[180:225], "Too little"),
-        (np.hstack([pixels(1), pixels(2)]), "2 prints"),
+        (np.hstack([pixels(1), pixels(2)]), "several prints"),
+        (np.hstack([pixels(2, pressure=1.6)[:, 40:320], pixels(4, pressure=1.6)[:, 40:320]]), "several prints"),
         (245 + pixels(1) // 32, "No ridges|blank"),  # what a finger leaves on the glass
     ],
 )

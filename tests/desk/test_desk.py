@@ -3,7 +3,7 @@ import pytest
 from fingerdesk import Decision, Desk, Finger, FingerdeskError, FingerPrints
 from fingerdesk.desk.enrollment import AlreadyEnrolled, IdInUse
 from fingerdesk.desk.importing import Outcome, import_folder
-from fingerdesk.desk.verdict import Nominee, decide
+from fingerdesk.desk.verdict import decide
 from fingerdesk.methods.minutiae import Minutiae
 from fingerdesk.methods.moments import Moments
 from fingerdesk.runtime import no_progress
@@ -25,14 +25,14 @@ def test_identify_and_verify(desk, ana):
 
 def test_an_empty_registry_knows_nobody(desk):
     assert desk.identify(sample(1)).decision is Decision.NO_MATCH
-    assert desk.poll(sample(1).analysis, Moments()).candidates == []
+    assert desk.poll(sample(1), Moments()).candidates == []
 
 
 @pytest.mark.parametrize(
     ("scores", "decision"), [([60, 59], "match"), ([90, 60], "review"), ([59, 0], "review"), ([49, 48], "no-match")]
 )
 def test_a_match_needs_exactly_one_person_above_the_threshold(scores, decision):
-    assert decide([Nominee(None, 0, score, 0) for score in scores], 60)[0] == decision
+    assert decide(scores, 60)[0] == decision
 
 
 def test_a_finger_cannot_be_enrolled_under_a_second_id(desk, ana):
@@ -67,19 +67,19 @@ def test_a_bad_id_is_refused(desk, person_id):
 @both_engines
 def test_another_desks_changes_are_seen_by_every_method(desk, ana, location):
     with Desk.open(location, PASSPHRASE) as other:
-        assert other.poll(sample(1).analysis, Moments(), k=1).voted == other.identify(sample(1, 5)).person == ana
+        assert other.poll(sample(1), Moments(), k=1).voted == other.identify(sample(1, 5)).person == ana
         desk.erase("1")
         cy = desk.enroll("3", "Cy", prints(3)).person
         assert other.identify(sample(1, 5)).decision is Decision.NO_MATCH
-        assert [c.person.id for c in other.poll(sample(3).analysis, Moments()).candidates] == ["3", "2"]
+        assert [c.person.id for c in other.poll(sample(3), Moments()).candidates] == ["3", "2"]
         assert other.identify(sample(3, 5)).person == cy
 
 
 def test_templates_are_derived_once_for_each_roi_size(desk, ana, location):
     def derived(at, method):
         steps = []
-        assert at.poll(sample(1).analysis, method, 1, lambda done, _: steps.append(done)).candidates[0].score == 100
-        return max(steps, default=0)
+        assert at.poll(sample(1), method, 1, lambda done, _: steps.append(done)).candidates[0].score == 100
+        return len(steps)
 
     with Desk.open(location, PASSPHRASE) as reopened:
         assert [derived(desk, Moments(128)), derived(desk, Moments(96)), derived(reopened, Moments(128))] == [6, 6, 0]

@@ -5,10 +5,11 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from PIL import Image, ImageOps
+from PIL import Image, ImageFilter, ImageOps
 
 from fingerdesk import Sample, UnusablePrint
-from fingerdesk.files.images import decode_print, read_print
+from fingerdesk.files.contents import read_print
+from fingerdesk.files.images import decode_print
 from fingerdesk.methods import MATCHER
 from fingerdesk.methods.minutiae.scale import threshold
 from tests.support import pixels, sample
@@ -21,34 +22,36 @@ def saved(image, kind="PNG", **options):
     return file.getvalue()
 
 
-def enlarged(across, down=None):
-    return IMAGE.resize((round(360 * across), round(420 * (down or across))), Image.Resampling.BICUBIC)
+def enlarged(image, across, down=None):
+    return image.resize((round(image.width * across), round(image.height * (down or across))), Image.Resampling.BICUBIC)
 
 
-def mirrored_with_exif():
+def mirrored_with_exif(image):
     exif = Image.Exif()
     exif[0x0112] = 2
-    return saved(ImageOps.mirror(IMAGE), "JPEG", exif=exif)
+    return saved(ImageOps.mirror(image), "JPEG", exif=exif)
 
 
-def on_a_page():
+def on_a_page(image):
     page = Image.new("L", (2400, 3000), 248)
-    page.paste(IMAGE, (1500, 700))
+    page.paste(image, (1500, 700))
     return saved(page, compress_level=1)
 
 
 AS_PEOPLE_SAVE_IT = {
-    "screen tag": lambda: saved(IMAGE, "BMP", dpi=(72, 72)),
-    "an editor's 300 dpi tag": lambda: saved(IMAGE, dpi=(300, 300)),
-    "1000 dpi": lambda: saved(enlarged(2), "TIFF", dpi=(1000, 1000)),
-    "oblong pixels": lambda: saved(enlarged(1.2, 2), dpi=(600, 1000)),
-    "colour JPEG": lambda: saved(ImageOps.colorize(IMAGE, "navy", "beige"), "JPEG"),
-    "12 bits in 16": lambda: saved(Image.fromarray(pixels(2).astype(np.uint16) * 16), "TIFF"),
-    "ink on transparency": lambda: saved(Image.merge("LA", [Image.new("L", IMAGE.size), ImageOps.invert(IMAGE)])),
-    "palette": lambda: saved(IMAGE.convert("RGB").quantize(16), "GIF"),
-    "bilevel": lambda: saved(IMAGE.point(lambda grey: 255 * (grey > 140)).convert("1"), "TIFF"),
-    "negative": lambda: saved(ImageOps.invert(IMAGE)),
-    "on a black canvas": lambda: saved(ImageOps.expand(IMAGE, 40, fill=0)),
+    "screen tag": lambda image: saved(image, "BMP", dpi=(72, 72)),
+    "an editor's 300 dpi tag": lambda image: saved(image, dpi=(300, 300)),
+    "1000 dpi": lambda image: saved(enlarged(image, 2), "TIFF", dpi=(1000, 1000)),
+    "oblong pixels": lambda image: saved(enlarged(image, 1.2, 2), dpi=(600, 1000)),
+    "colour JPEG": lambda image: saved(ImageOps.colorize(image, "navy", "beige"), "JPEG"),
+    "12 bits in 16": lambda image: saved(Image.fromarray(np.asarray(image).astype(np.uint16) * 16), "TIFF"),
+    "ink on transparency": lambda image: saved(Image.merge("LA", [Image.new("L", image.size), ImageOps.invert(image)])),
+    "palette": lambda image: saved(image.convert("RGB").quantize(16), "GIF"),
+    "bilevel": lambda image: saved(
+        Image.fromarray(np.asarray(image) > np.asarray(image.filter(ImageFilter.BoxBlur(12))) - 6.0), "TIFF"
+    ),
+    "negative": lambda image: saved(ImageOps.invert(image)),
+    "on a black canvas": lambda image: saved(ImageOps.expand(image, 40, fill=0)),
     "exif": mirrored_with_exif,
     "page": on_a_page,
 }
@@ -56,14 +59,14 @@ AS_PEOPLE_SAVE_IT = {
 
 @pytest.mark.parametrize("way", AS_PEOPLE_SAVE_IT)
 def test_a_print_matches_however_it_was_saved(way):
-    taken = Sample.of(decode_print(AS_PEOPLE_SAVE_IT[way]()))
+    taken = Sample.of(decode_print(AS_PEOPLE_SAVE_IT[way](IMAGE)))
     assert MATCHER.score(taken.template, sample(2, 1).template) > threshold(1_000_000)
 
 
 def test_an_untagged_resolution_is_asked_for():
     with pytest.raises(UnusablePrint, match=r"resolution.*about (900|1000|1100) dpi"):
-        decode_print(saved(enlarged(2)))
-    assert decode_print(saved(enlarged(2), dpi=(72, 72)), dpi=1000).pixels.shape == (420, 360)
+        decode_print(saved(enlarged(IMAGE, 2)))
+    assert decode_print(saved(enlarged(IMAGE, 2), dpi=(72, 72)), dpi=1000).pixels.shape == (420, 360)
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from fingerdesk import Print, Sample
 from fingerdesk.methods import MATCHER
 from fingerdesk.methods.gallery import Gallery
-from fingerdesk.methods.minutiae.scale import LOWEST_THRESHOLD, REVIEW_MARGIN, threshold
+from fingerdesk.methods.minutiae.scale import LOWEST_THRESHOLD, REVIEW_MARGIN, in_words, threshold
 from fingerdesk.runtime import no_progress
 from tests.support import pixels, sample
 
@@ -55,3 +55,17 @@ def test_the_shortlist_finds_the_mate_among_many():
 
 def test_the_threshold_follows_the_gallery_and_is_never_loose():
     assert [threshold(size) for size in (1, 100, 10_000)] == pytest.approx([50, 50, 70])
+
+
+def test_a_small_overlap_makes_no_match_however_well_it_agrees():
+    above, below = (Sample.of(Print(pixels(3)[rows].copy())).template for rows in (np.s_[:222], np.s_[204:]))
+    assert MATCHER.score(above, below) < LOWEST_THRESHOLD - REVIEW_MARGIN
+
+
+def test_a_score_is_put_in_words_no_finer_than_it_is_known():
+    assert [in_words(score) for score in (0, 33, 65, 200)] == [
+        "about 1 in 1",
+        "about 1 in 2,000",
+        "under 1 in a million",
+        "far under 1 in a million",
+    ]

@@ -24,7 +24,7 @@ def busy_day(desk):
         "ID-31415926", "Wilhelmina", prints(1), notes="diabetic", consent=Consent(True, "I agree", "Bartholomew")
     )
     desk.identify(sample(1, 5))
-    desk.poll(sample(1).analysis, Moments())
+    desk.poll(sample(1), Moments())
     desk.check_in("ID-31415926", "bandaged hand")
     add_operator(desk, "Ignatius", PASSPHRASE, Role.OPERATOR)
     template, words = (

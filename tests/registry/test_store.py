@@ -19,7 +19,7 @@ def test_people_images_and_templates_come_back(desk, location):
     person = desk.enroll("00417", "José", prints(1)).person
     with Desk.open(location, PASSPHRASE) as reopened:
         assert reopened.people() == [person]
-        assert (reopened.stored_print(person.impressions[1]).pixels == pixels(1, 1)).all()
+        assert (reopened.stored(person.impressions[1]).pixels == pixels(1, 1)).all()
         assert reopened.identify(sample(1, 5)).person == person
 
 

@@ -7,18 +7,21 @@ import numpy as np
 
 from fingerdesk.analysis import ANALYSIS_VERSION, Analysis
 from fingerdesk.analysis.contrast import local_contrast
+from fingerdesk.analysis.minutiae import MOST_MINUTIAE
+from fingerdesk.analysis.refusals import FEWEST_MINUTIAE
 from fingerdesk.methods.gallery import Gallery, Template
 from fingerdesk.methods.method import Stage
-from fingerdesk.methods.minutiae.compare import best_alignment
-from fingerdesk.methods.minutiae.scale import calibration, threshold
-from fingerdesk.methods.minutiae.shortlist import GALLERY_CODES, PROBE_CODES, codes, scan
+from fingerdesk.methods.minutiae.compare import evidence_against, paired_minutiae
+from fingerdesk.methods.minutiae.scale import scores_of, threshold
+from fingerdesk.methods.minutiae.shortlist import GALLERY_CODES, code_distances, codes, nearest_rows
 from fingerdesk.methods.minutiae.template import pack, unpack
 from fingerdesk.methods.pictures import flow_colours, grey
 from fingerdesk.methods.vote import DEFAULT_K, Ranking, vote
-from fingerdesk.prints import Array
+from fingerdesk.prints import Array, UnusablePrint
 from fingerdesk.runtime import Progress, in_parallel, with_progress
 
-SHORTLIST = 100  # impressions compared in full
+USUAL_CONFIDENCE = 0.75  # of the surer half of our own minutiae
+SHORTEST_LIST, LIST_GROWTH = 20, 0.3  # impressions compared in full: so many, and this times the gallery's root
 
 
 class Matches(NamedTuple):
@@ -34,7 +37,18 @@ class Minutiae:
     version = f"{name} {ANALYSIS_VERSION}.1"
 
     def extract(self, analysis: Analysis) -> Template:
-        detail = pack(analysis)
+        return self._template(pack(analysis.minutiae, (analysis.maps, analysis.mask)))
+
+    def adopt(self, minutiae: Array) -> Template:
+        """From another system's minutiae, the surest first, with no image."""
+        if len(minutiae) < FEWEST_MINUTIAE:
+            raise UnusablePrint(f"The template has only {len(minutiae)} minutiae, too few to match.")
+        minutiae = minutiae[:MOST_MINUTIAE].copy()
+        sure = minutiae["confidence"]  # each vendor has its own scale
+        sure[:] = np.minimum(sure * USUAL_CONFIDENCE / max(sure[: len(sure) // 2].mean(), 0.01), 1)
+        return self._template(pack(minutiae, None))
+
+    def _template(self, detail: bytes) -> Template:
         return Template(codes(unpack(detail).words, GALLERY_CODES).tobytes(), detail)
 
     def score(self, a: Template, b: Template) -> float:
@@ -42,16 +56,14 @@ class Minutiae:
 
     def paired(self, a: Template, b: Template) -> Array:
         """Rows of (index in a, index in b) into the two analyses' minutiae."""
-        return _align(a.detail, b.detail)[0]
+        return paired_minutiae(a.detail, b.detail)
 
     def search(self, probe: Template, gallery: Gallery, k: int = DEFAULT_K) -> Matches:
         """Score the impressions that look nearest, among them those of at least k persons."""
-        probe_codes = codes(unpack(probe.detail).words, PROBE_CODES).T.copy()
-        order = np.argsort(scan(probe_codes, gallery.summaries(np.uint64)), kind="stable")
-        size = SHORTLIST
-        while size < len(order) and len(set(gallery.persons[order[:size]])) < max(k, 2):
+        distances = code_distances(unpack(probe.detail).words, gallery.summaries(np.uint64))
+        size = SHORTEST_LIST + round(LIST_GROWTH * len(gallery) ** 0.5)
+        while len(rows := nearest_rows(distances, size)) < len(gallery) and len(set(gallery.persons[rows])) < max(k, 2):
             size *= 2
-        rows = order[:size]
         return Matches(
             gallery.impressions[rows], gallery.persons[rows], self._scores(probe.detail, gallery.details(rows))
         )
@@ -81,13 +93,4 @@ class Minutiae:
         ]
 
     def _scores(self, probe: bytes, others: Sequence[bytes]) -> Array:
-        evidence = [_align(probe, other)[1] if other else () for other in others]
-        return calibration().score(np.array([calibration().weights @ e if len(e) else -np.inf for e in evidence]))
-
-
-def _align(a: bytes, b: bytes) -> tuple[Array, Array]:
-    """Two templates are always taken in the same order, so it does not matter which is the probe."""
-    if a <= b:
-        return best_alignment(unpack(a), unpack(b), calibration().weights)
-    pairs, evidence = _align(b, a)
-    return pairs[:, ::-1], evidence
+        return scores_of(evidence_against(probe, others))

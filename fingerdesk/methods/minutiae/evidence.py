@@ -30,11 +30,13 @@ EVIDENCE = [
     "area",  # log of the overlap
     "bend",  # mean difference of the ridges' direction in the overlap
     "spacing",  # and of their period
-    "in_step",  # how well ridge lies on ridge
+    "in_step",  # how well ridge lies on ridge, or on valley where one print is a negative
     "steady",  # how little that changes from place to place, which forgives an imperfect warp
     "in_step_area",  # the last two, times the overlap's root
     "steady_area",
 ]
+EVIDENCE_COUNT = len(EVIDENCE)
+MINUTIAE_EVIDENCE = EVIDENCE.index("area")  # those from there on need both images
 
 
 @compiled
@@ -107,7 +109,7 @@ def ridge_evidence(a: MinutiaeTemplate, b: MinutiaeTemplate, pairs: Array) -> Ar
             steady += (shifts[row, column] * (shifts[row + 2, column] + shifts[row, column + 2]).conjugate()).real
             neighbours += weights[row, column] * (weights[row + 2, column] + weights[row, column + 2])
     area = weights.sum()
-    in_step = shifts.sum().real / (area + 10)
+    in_step = abs(shifts.sum().real) / (area + 10)
     steady /= float(neighbours) + 10
     return np.array(
         [

@@ -1,5 +1,6 @@
 """The ridge field: direction, clarity, period and phase of the ridges on a coarse grid."""
 
+import cv2
 import numpy as np
 
 from fingerdesk.analysis.network import Maps
@@ -10,6 +11,8 @@ STEP = 8  # px between samples
 FIRST_SAMPLE = (STEP - 1) / 2  # px
 NORMAL, CLARITY, PERIOD, PHASE = range(4)  # the bytes of a sample; clarity is 0 off the skin
 PERIOD_UNIT = 1 / 10  # px
+GUESS_REACH = 25  # px
+GUESSED_CLARITY = 200
 PHASE_WINDOW = np.exp(-0.5 * ((2 * np.arange(8) - 7) / 4.0) ** 2).astype(np.float32)  # 16 px wide
 
 # Angles are stored as bytes: the phase covers a whole turn, the direction across the ridges half of one.
@@ -29,6 +32,20 @@ def ridge_field(maps: Maps, mask: Array) -> Array:
     field[..., PERIOD] = np.clip(np.rint(coarse(maps.period) / PERIOD_UNIT), 1, 255)
     field[coarse(mask.astype(np.float32)) < 0.5] = 0
     _demodulate(np.pad(maps.ridges, 2), field)
+    return field
+
+
+def guessed_field(points: Array, directions: Array) -> Array:
+    """For minutiae without an image: skin is their hull, and the ridges run as the nearest of them do."""
+    rows, columns = np.indices((int(points.imag.max()) // STEP + 4, int(points.real.max()) // STEP + 4))
+    places = (STEP * (columns + 1j * rows) + FIRST_SAMPLE * (1 + 1j)).astype(np.complex64)
+    flow = (np.abs(places[..., None] - points) ** 2 + GUESS_REACH**2) ** -3 @ directions**2
+    skin = np.zeros(rows.shape, np.uint8)
+    hull = cv2.convexHull((np.column_stack([points.real, points.imag]) // STEP).astype(np.int32))
+    cv2.fillConvexPoly(skin, hull, (1,))
+    field = np.zeros((*rows.shape, 4), np.uint8)
+    field[..., NORMAL] = np.rint(np.angle(-flow) * 128 / np.pi) % 256
+    field[..., CLARITY] = GUESSED_CLARITY * cv2.dilate(skin, np.ones((3, 3), np.uint8))
     return field
 
 

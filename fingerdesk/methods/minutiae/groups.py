@@ -6,9 +6,9 @@ from fingerdesk.methods.minutiae.template import MinutiaeTemplate
 from fingerdesk.prints import Array
 from fingerdesk.runtime import compiled
 
-CANDIDATES = 64  # pairs
-DISTANCE_TOLERANCE = 6.0, 0.11  # px, and a share of the distance: skin stretches
-BEARING_TOLERANCE = 0.5  # radians
+CANDIDATES = 80  # pairs
+DISTANCE_TOLERANCE = 8.0, 0.22  # px, and a share of the distance: skin stretches
+BEARING_TOLERANCE = 0.7  # radians
 LEAST_AGREEMENT = 0.3  # of a pair with its group, on average
 
 

@@ -9,9 +9,15 @@ from typing import NamedTuple
 
 import numpy as np
 
+from fingerdesk.methods.minutiae.evidence import EVIDENCE
 from fingerdesk.prints import Array
 from fingerdesk.runtime import resource
 
+MEASURED_UP_TO = 60.0
+# However well it agrees, a smaller overlap never makes a match, nor supports one.
+LEAST_FIT = 3.5  # about five closely fitting pairs
+LEAST_AREA = 80  # clear field samples, about 3.5 mm square
+FULL_AREA, LEAST_TRUST = 350, 0.35  # small overlaps agree by chance more often, so their high scores are scaled down
 LOWEST_THRESHOLD = 50.0
 STRANGERS_NAMED = 1e-3  # the most that searches may name, whatever the gallery's size
 REVIEW_MARGIN = 10.0  # below the threshold, within which the verdict is `review`
@@ -19,22 +25,49 @@ SECOND_FINGER = 40.0  # with a first in the review band, this puts two different
 SAME_SITTING = 30.0  # enough between impressions that someone says are of one finger
 
 
+def terms(evidence: Array) -> Array:
+    """The evidence, and the few products that put small overlaps and large ones on one scale."""
+    fit, cylinders, missed, area, steady = (
+        evidence[:, EVIDENCE.index(name)] for name in ("fit", "cylinders", "missed", "area", "steady")
+    )
+    return np.column_stack([evidence, np.log(fit + 0.1), missed * fit, cylinders * fit, steady * area])
+
+
 class Calibration(NamedTuple):
     """Fitted by training/fit_matcher.py."""
 
-    weights: Array  # of the evidence; their sum is a rating
+    weights: Array  # of the `terms`; their sum is a rating
     ratings: Array  # rising
     scores: Array  # at those ratings
 
-    def score(self, ratings: Array) -> Array:
-        return np.asarray(np.interp(ratings, self.ratings, self.scores))
+    def score(self, evidence: Array) -> Array:
+        return np.asarray(np.interp((terms(evidence) * self.weights).sum(axis=1), self.ratings, self.scores))
 
 
 @cache
-def calibration() -> Calibration:
-    return Calibration(
-        **{name: np.array(values) for name, values in json.loads(resource("matcher.json").read_text()).items()}
-    )
+def _calibrations() -> dict[str, Calibration]:
+    fitted = json.loads(resource("matcher.json").read_text())
+    return {
+        kind: Calibration(**{name: np.array(values) for name, values in parts.items()})
+        for kind, parts in fitted.items()
+    }
+
+
+def scores_of(evidence: Array) -> Array:
+    """Comparisons in which either print has no image have a calibration of their own."""
+    fit, area = evidence[:, EVIDENCE.index("fit")], evidence[:, EVIDENCE.index("area")]
+    scores = np.where(area > 0, _calibrations()["images"].score(evidence), _calibrations()["minutiae"].score(evidence))
+    trust = np.where(area > 0, np.interp(area, np.log([LEAST_AREA, FULL_AREA]), [LEAST_TRUST, 1]), 1)
+    scores = np.minimum(scores, SAME_SITTING + trust * (scores - SAME_SITTING) * (scores > SAME_SITTING))
+    slight = (fit**2 < LEAST_FIT) | ((area > 0) & (area < np.log(LEAST_AREA)))
+    return np.asarray(np.where(slight, np.minimum(scores, SECOND_FINGER - 1), scores) * (fit > 0))
+
+
+def in_words(score: float) -> str:
+    """How often two different fingers score so high. Beyond the measured tail, no figure is claimed."""
+    if score >= MEASURED_UP_TO:
+        return "far under 1 in a million" if score >= MEASURED_UP_TO + 20 else "under 1 in a million"
+    return f"about 1 in {float(f'{10 ** (max(score, 0) / 10):.1g}'):,.0f}"
 
 
 def threshold(comparisons: int) -> float:

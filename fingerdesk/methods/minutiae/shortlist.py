@@ -1,18 +1,20 @@
 """A quick pass over the whole gallery, to find the few templates worth comparing in full."""
 
-from functools import cache
+from functools import cache, partial
 
 import numpy as np
 
+from fingerdesk import runtime
 from fingerdesk.methods.minutiae.bits import count_ones
 from fingerdesk.methods.minutiae.descriptors import FLOW, ON_SKIN
 from fingerdesk.prints import Array
-from fingerdesk.runtime import compiled, resource
+from fingerdesk.runtime import compiled, in_parallel, resource
 
 CODE_WORDS = 4  # a minutia's code has 256 bits
 GALLERY_CODES = 40  # the surest minutiae of an enrolled print
-PROBE_CODES = 64
-BEST_PAIRS = 6
+PROBE_CODES = 48
+NEAR = 96  # bits; two codes farther apart say nothing
+SHARED_FROM = 5000  # templates
 
 
 @cache
@@ -35,17 +37,30 @@ def codes(words: Array, count: int) -> Array:
     return np.pad(np.packbits(signs, axis=1).view(np.uint64), [(0, count - len(signs)), (0, 0)])
 
 
+def code_distances(words: Array, gallery: Array) -> Array:
+    """From a probe's descriptors to each row of gallery codes; a large gallery is shared among the cores."""
+    probe = codes(words, PROBE_CODES).T.copy()
+    if len(gallery) < SHARED_FROM:
+        return _scan(probe, gallery)
+    return np.concatenate(list(in_parallel(partial(_scan, probe), np.array_split(gallery, 2 * runtime.CORES))))
+
+
+def nearest_rows(distances: Array, count: int) -> Array:
+    return np.arange(len(distances)) if count >= len(distances) else np.argpartition(distances, count)[:count]
+
+
 @compiled
-def scan(probe: Array, gallery: Array) -> Array:
-    """For each row of gallery codes, the summed distance of its closest pairs with the probe; lower is nearer.
+def _scan(probe: Array, gallery: Array) -> Array:
+    """For each row of gallery codes, minus the squared nearness of each probe code's nearest, summed.
 
     `probe` has the shape (`CODE_WORDS`, `PROBE_CODES`), so that the innermost loop vectorizes.
     """
     distances = np.empty(len(gallery), np.int32)
-    nearest, best = np.empty(PROBE_CODES, np.int64), np.empty(BEST_PAIRS, np.int64)
+    nearest = np.empty(PROBE_CODES, np.int64)
     first, second, third, fourth = probe[0], probe[1], probe[2], probe[3]
     for row in range(len(gallery)):
-        nearest[:] = 128
+        for i in range(PROBE_CODES):
+            nearest[i] = NEAR
         for start in range(0, GALLERY_CODES * CODE_WORDS, CODE_WORDS):
             a, b, c, d = gallery[row, start], gallery[row, start + 1], gallery[row, start + 2], gallery[row, start + 3]
             if not a | b:
@@ -58,10 +73,8 @@ def scan(probe: Array, gallery: Array) -> Array:
                     + count_ones(fourth[i] ^ d)
                 )
                 nearest[i] = min(nearest[i], apart)
-        best[:] = 128
+        total = 0
         for i in range(PROBE_CODES):
-            apart = nearest[i]
-            for k in range(BEST_PAIRS):
-                best[k], apart = min(best[k], apart), max(best[k], apart)
-        distances[row] = best.sum()
+            total -= (NEAR - nearest[i]) * (NEAR - nearest[i])
+        distances[row] = total
     return distances

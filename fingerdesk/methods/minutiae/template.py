@@ -1,16 +1,16 @@
-"""What the matcher keeps of a print."""
+"""What the matcher keeps of a print, packed as bytes that the compiled code reads in place."""
 
-import struct
 from typing import NamedTuple
 
 import numpy as np
 
-from fingerdesk.analysis import Analysis
+from fingerdesk.analysis.network import Maps
 from fingerdesk.methods.minutiae.descriptors import WORDS, describe
-from fingerdesk.methods.minutiae.field import ridge_field
+from fingerdesk.methods.minutiae.field import guessed_field, ridge_field
 from fingerdesk.prints import Array
+from fingerdesk.runtime import compiled
 
-HEADER = struct.Struct("<HHH2x")  # minutiae, the field's rows and its columns
+HEADER_BYTES = 8  # four 16-bit numbers: the minutiae, the field's rows and columns, and 1 if it came from an image
 
 
 class MinutiaeTemplate(NamedTuple):
@@ -22,24 +22,48 @@ class MinutiaeTemplate(NamedTuple):
     confidence: Array
     forks: Array
     field: Array
+    has_ridges: bool
 
 
-def pack(analysis: Analysis) -> bytes:
-    minutiae = analysis.minutiae
+def pack(minutiae: Array, seen: tuple[Maps, Array] | None) -> bytes:
+    """`seen` holds the network's maps and the mask; another system's minutiae come without."""
     points = (minutiae["x"] + 1j * minutiae["y"]).astype(np.complex64)
     directions = np.exp(1j * minutiae["angle"]).astype(np.complex64)
-    field = ridge_field(analysis.maps, analysis.mask)
-    parts = describe(points, directions, field), points, directions, minutiae["confidence"], minutiae["fork"], field
-    return HEADER.pack(len(points), *field.shape[:2]) + b"".join(part.tobytes() for part in parts)
+    field = ridge_field(*seen) if seen else guessed_field(points, directions)
+    header = np.array([len(points), *field.shape[:2], seen is not None], "<u2")
+    parts = (
+        header,
+        describe(points, directions, field),
+        points,
+        directions,
+        minutiae["confidence"],
+        minutiae["fork"],
+        field,
+    )
+    data = b"".join(part.tobytes() for part in parts)
+    return data + bytes(-len(data) % 8)  # so that templates laid end to end stay aligned
 
 
 def unpack(data: bytes) -> MinutiaeTemplate:
-    count, rows, columns = HEADER.unpack_from(data)
-    parts, offset = [], HEADER.size
-    for kind, size in ("<u8", WORDS * count), ("<c8", count), ("<c8", count), ("<f4", count), ("?", count), ("B", -1):
-        parts.append(np.frombuffer(data, kind, size, offset))
-        offset += parts[-1].nbytes
-    words, points, directions, confidence, forks, field = parts
+    return view(as_array(data))
+
+
+def as_array(data: bytes) -> Array:
+    return np.frombuffer(bytearray(data), np.uint8)
+
+
+@compiled
+def view(data: Array) -> MinutiaeTemplate:
+    count, rows, columns, has_ridges = data[:HEADER_BYTES].view(np.uint16).astype(np.int64)
+    ends = np.cumsum(
+        np.array([HEADER_BYTES, 8 * WORDS * count, 8 * count, 8 * count, 4 * count, count, 4 * rows * columns])
+    )
     return MinutiaeTemplate(
-        words.reshape(WORDS, count), points, directions, confidence, forks, field.reshape(rows, columns, 4)
+        data[ends[0] : ends[1]].view(np.uint64).reshape(WORDS, count),
+        data[ends[1] : ends[2]].view(np.complex64),
+        data[ends[2] : ends[3]].view(np.complex64),
+        data[ends[3] : ends[4]].view(np.float32),
+        data[ends[4] : ends[5]],
+        data[ends[5] : ends[6]].reshape(rows, columns, 4),
+        has_ridges > 0,
     )

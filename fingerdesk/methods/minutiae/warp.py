@@ -6,9 +6,9 @@ from fingerdesk.methods.minutiae.template import MinutiaeTemplate
 from fingerdesk.prints import Array
 from fingerdesk.runtime import compiled
 
-REACH = 35.0  # px over which a pair's pull stays strong
+REACH = 28.0  # px over which a pair's pull stays strong
 LEVER = 22.0  # px; a pair's own turn counts as much as that of a line this long
-PLACE_TOLERANCE = 13.0  # px
+PLACE_TOLERANCE = 14.0  # px
 TURN_TOLERANCE = 0.6  # radians
 
 

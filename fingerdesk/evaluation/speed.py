@@ -1,0 +1,102 @@
+"""Times extraction and search. Every figure is a median."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
+from itertools import pairwise
+from pathlib import Path
+from statistics import median
+from time import perf_counter
+
+import numpy as np
+
+from fingerdesk import runtime
+from fingerdesk.analysis import analyse
+from fingerdesk.evaluation import nbis
+from fingerdesk.files.contents import read_print
+from fingerdesk.files.folders import labelled_images
+from fingerdesk.files.images import encode_image
+from fingerdesk.methods import MATCHER
+from fingerdesk.methods.gallery import Entry, Gallery, Template
+from fingerdesk.prints import FingerdeskError, Print, UnusablePrint
+from fingerdesk.runtime import Item, Progress, no_progress, with_progress
+from fingerdesk.synthetic import grow_finger, press
+
+PRINTS = 60
+SEARCHES = 15
+
+
+def benchmark(size: int, folder: Path | None = None, progress: Progress = no_progress) -> dict[str, float]:
+    """`extract_ms` and `search_ms` are on one core. A search is the shortlist and the full comparisons together."""
+    prints = list(_prints(folder))
+    if len(prints) < 2:
+        raise FingerdeskError(f"{folder} holds fewer than two usable prints.")
+    templates = [_extract(print_) for print_ in with_progress(prints, len(prints), progress)]
+    gallery = large_gallery(templates, size)
+
+    def search(probe: Template) -> object:
+        return MATCHER.search(probe, gallery)
+
+    search(templates[0])
+    with runtime.one_core():
+        times = {
+            "gallery": size,
+            "extract_ms": _median_ms(_extract, prints),
+            "search_ms": _median_ms(search, templates[:SEARCHES]),
+        }
+    times |= {
+        "search_us_per_template": 1000 * times["search_ms"] / size,
+        "search_all_cores_ms": _median_ms(search, templates[:SEARCHES]),
+    }
+    return times | (_beside_nbis(prints, times) if nbis.is_installed() else {})
+
+
+def large_gallery(templates: Sequence[Template], size: int) -> Gallery:
+    """The templates over and over, each time with its minutiae's codes mixed with another's. For timing only."""
+    rng, pool = (
+        np.random.default_rng(0),
+        np.array([np.frombuffer(template.summary, np.uint8) for template in templates]),
+    )
+    gallery = Gallery(lambda keys: [templates[key % len(templates)].detail for key in keys])
+    mixed = (
+        np.where(rng.random(pool.shape[1]) < 0.5, pool[rng.integers(len(pool))], pool)
+        for _ in range(0, size, len(pool))
+    )
+    rows = (row for block in mixed for row in block)
+    gallery.add(Entry(key, key // 3, row.tobytes()) for key, row in zip(range(size), rows, strict=False))
+    return gallery
+
+
+def _prints(folder: Path | None) -> Iterator[Print]:
+    if folder is None:
+        yield from (press(grow_finger(seed), 0) for seed in range(PRINTS))
+        return
+    images = labelled_images(folder)
+    for image in images[:: -(-len(images) // PRINTS)]:
+        with suppress(UnusablePrint):
+            yield analyse(read_print(image.path)).print
+
+
+def _extract(print_: Print) -> Template:
+    return MATCHER.extract(analyse(print_))
+
+
+def _beside_nbis(prints: list[Print], ours: dict[str, float]) -> dict[str, float]:
+    """NBIS takes only files, so it is given uncompressed ones."""
+    files = [encode_image(print_.pixels, ".bmp") for print_ in prints]
+    extract, pairs = _median_ms(nbis.extract, files), list(pairwise(map(nbis.extract, files)))
+    compare = 1000 * _median_ms(lambda pair: pair[0].compare(pair[1]), pairs)
+    return {
+        "nbis_extract_ms": extract,
+        "nbis_compare_us": compare,
+        "extract_share_of_nbis": ours["extract_ms"] / extract,
+        "search_times_faster_than_nbis": compare / ours["search_us_per_template"],
+    }
+
+
+def _median_ms(work: Callable[[Item], object], items: Iterable[Item]) -> float:
+    def timed(item: Item) -> float:
+        started = perf_counter()
+        work(item)
+        return 1000 * (perf_counter() - started)
+
+    return median(map(timed, items))

@@ -1,0 +1,1 @@
+"""Minutiae templates in the formats of other systems."""

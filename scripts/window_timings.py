@@ -1,0 +1,74 @@
+"""The window's part of scripts/timings.py: it starts the real program, and times it from inside."""
+
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from statistics import median
+from time import perf_counter, sleep
+
+STARTED = perf_counter()
+
+from PySide6.QtCore import QTimer  # noqa: E402
+from PySide6.QtWidgets import QApplication  # noqa: E402
+
+from fingerdesk.__main__ import main  # noqa: E402
+
+
+class Stopwatch:
+    def __init__(self) -> None:
+        self.longest_stall = 0.0
+
+    def until(self, condition: Callable[[], object], started: float | None = None) -> float:
+        started = started or perf_counter()
+        while not condition():
+            before = perf_counter()
+            QApplication.processEvents()
+            sleep(0.001)
+            self.longest_stall = max(self.longest_stall, perf_counter() - before)
+        return perf_counter() - started
+
+    def report(self, what: str, seconds: float) -> None:
+        print(f"{seconds:9.3f} s  window: {what} (longest stall {1000 * self.longest_stall:.0f} ms)", flush=True)
+        self.longest_stall = 0
+
+
+def drive(probes: list[Path]) -> None:
+    def act(action: Callable[[], object], done: Callable[[], object]) -> float:
+        started = perf_counter()
+        QTimer.singleShot(0, action)
+        watch.until(lambda: perf_counter() > started + 0.002)
+        return watch.until(done, started)
+
+    def main_windows() -> list:  # type: ignore[type-arg]
+        return [
+            widget for widget in QApplication.topLevelWidgets() if hasattr(widget, "workspace") and widget.isVisible()
+        ]
+
+    watch = Stopwatch()
+    watch.report("sign-in shown", perf_counter() - STARTED)
+    watch.report("main window shown, signed in", watch.until(main_windows, STARTED))
+    (window,) = main_windows()
+    watch.report("ready to identify", watch.until(lambda: window.workspace.jobs.idle, STARTED))
+    verdicts = [
+        act(
+            lambda p=p: window.open_paths([p]),
+            lambda p=p: window.identify.banner.title.text() == p.name[:3] and window.workspace.sample.source == str(p),
+        )
+        for p in probes
+    ]
+    watch.report("image to verdict, median", median(verdicts))
+    for index in range(window.tabs.count()):
+        watch.report(
+            f"{window.tabs.tabText(index)} tab",
+            act(lambda index=index: window.tabs.setCurrentIndex(index), lambda: True),
+        )
+    watch.report("search the people", act(lambda: window.people.search.setText("filler 99"), lambda: True))
+    window.close()
+
+
+if __name__ == "__main__":
+    from fingerdesk.gui import app
+
+    probe_files, sys.argv[1:] = [Path(name) for name in sys.argv[1:]], []
+    app.QApplication.exec = staticmethod(lambda: drive(probe_files))
+    main()
