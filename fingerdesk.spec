@@ -1,13 +1,103 @@
-# The standalone executable: pyinstaller fingerdesk.spec
+# The standalone executable. `python scripts/build.py` runs this and makes the archive.
+import re
+import shutil
+import subprocess
+import sys
+from importlib.metadata import distributions, version
+from pathlib import Path
+
 from PyInstaller.utils.hooks import collect_dynamic_libs
 
+ROOT = Path(SPECPATH)
+VERSION = version("fingerdesk")
+ICON = str(ROOT / "resources" / "fingerdesk.png")  # PyInstaller converts it for Windows and macOS
+LINUX, WINDOWS, MACOS = (sys.platform == name for name in ("linux", "win32", "darwin"))
+
+COMPILED = [
+    ".".join(path.relative_to(ROOT).with_suffix("").parts)
+    for path in (ROOT / "fingerdesk").rglob("*.py")
+    if "@compiled" in path.read_text(encoding="utf-8")
+]
+UNUSED_MODULES = [
+    *("tkinter", "readline", "curses", "setuptools", "pip", "pygments", "sympy", "google", "pydoc_data"),
+    *("PIL._avif", "PIL.AvifImagePlugin", "PIL._imagingft", "PIL._imagingcms", "PIL._imagingtk"),
+    *("PySide6.QtNetwork", "PySide6.QtQml", "PySide6.QtQuick", "PySide6.QtUiTools", "PySide6.QtDBus"),
+    *("numba.np.ufunc.tbbpool", "numba.np.ufunc.omppool"),
+]
+UNUSED_FILES = re.compile(
+    r"translations|plugins/(egldevice|generic|imageformats|networkinformation|tls)|EglFS|EglFs|Qt6Network|opengl32sw"
+    r"|libq(eglfs|linuxfb|minimal|vnc|vkkhr|gtk3)|libonnxruntime\.|cv2/data|opencv_videoio|__pycache__"
+    # The desktop's own copies serve. A bundled GLib would also shadow the one that libfprint was built with.
+    r"|^lib(glib|gio|gobject|gmodule|gthread|gdk|gtk|atk|cairo|pango|pixman|harfbuzz\.|gbm|udev|systemd|X11\.|stdc)"
+)
+
 analysis = Analysis(
-    ["fingerdesk/__main__.py"],
+    [str(ROOT / "fingerdesk" / "__main__.py")],
     pathex=[SPECPATH],
     binaries=collect_dynamic_libs("libusb_package"),
-    datas=[("resources", "fingerdesk/resources"), ("fingerdesk/registry/migrations", "fingerdesk/registry/migrations")],
-    excludes=["hypothesis", "matplotlib", "mypy", "pytest", "scipy", "skimage", "tkinter", "torch"],
-    module_collection_mode={"fingerdesk": "py"},  # numba caches only what has a source file
+    datas=[
+        (str(ROOT / "resources"), "fingerdesk/resources"),
+        (str(ROOT / "fingerdesk" / "registry" / "migrations"), "fingerdesk/registry/migrations"),
+    ],
+    hiddenimports=["sqlalchemy.dialects.postgresql.psycopg", "psycopg", "psycopg_binary", "libusb_package"],
+    excludes=UNUSED_MODULES,
+    # Kept as files, so that numba's cache follows them and not the working directory.
+    module_collection_mode={module: "py" for module in COMPILED},
 )
-program = EXE(PYZ(analysis.pure), analysis.scripts, name="fingerdesk", exclude_binaries=True)
-COLLECT(program, analysis.binaries, analysis.datas, name="fingerdesk")
+
+
+def used(entries):
+    return [entry for entry in entries if not UNUSED_FILES.search(Path(entry[0]).as_posix())]
+
+
+def stripped(binaries):
+    """Without debugging symbols. The libraries that wheels have renamed are left, since stripping corrupts them."""
+    for name, source, kind in binaries:
+        if LINUX and kind != "SYMLINK" and not re.search(r"\.libs/|PySide6|cv2|numpy|PIL|psycopg", name):
+            (copy := Path(workpath, "stripped", name)).parent.mkdir(parents=True, exist_ok=True)
+            subprocess.run(["strip", "--strip-unneeded", "-o", copy, source], check=True)
+            source = str(copy)
+        yield name, source, kind
+
+
+def licences():
+    yield "licences/README.txt", str(ROOT / "scripts" / "packaging" / "notices.txt"), "DATA"
+    yield "licences/fingerdesk.txt", str(ROOT / "LICENSE"), "DATA"
+    for package in distributions():
+        texts = [f for f in package.files or () if re.search(r"(?i)licen[cs]e|copying|notice", f.name) and f.suffix not in (".py", ".pyc")]
+        for text in texts or [f for f in package.files or () if f.name == "METADATA"]:
+            if package.name.lower() not in ("pip", "setuptools", "fingerdesk"):
+                yield f"licences/{package.name}/{'-'.join(text.parts[1:])}", str(text.locate()), "DATA"
+    for text in [*Path(sys.base_prefix).glob("LICENSE*"), *Path(sys.base_prefix).glob("lib/python3*/LICENSE*")]:
+        yield "licences/Python.txt", str(text), "DATA"
+    for text in Path("/usr/share/common-licenses").glob("*GPL-[23]*"):
+        yield f"licences/{text.name}.txt", str(text), "DATA"
+
+
+def windows_version():
+    from PyInstaller.utils.win32 import versioninfo as info
+
+    numbers = (*map(int, re.findall(r"\d+", VERSION)[:3]), 0)
+    names = {"ProductName": "fingerdesk", "FileDescription": "fingerdesk", "ProductVersion": VERSION, "FileVersion": VERSION}
+    table = info.StringTable("040904B0", [info.StringStruct(*pair) for pair in names.items()])
+    language = info.VarFileInfo([info.VarStruct("Translation", [0x0409, 1200])])
+    return info.VSVersionInfo(ffi=info.FixedFileInfo(numbers, numbers), kids=[info.StringFileInfo([table]), language])
+
+
+program = EXE(
+    PYZ(analysis.pure),
+    analysis.scripts,
+    [("X utf8", None, "OPTION")],  # paths with any letters work whatever the locale
+    name="fingerdesk",
+    exclude_binaries=True,
+    console=not MACOS,  # one program offers the window and the commands
+    hide_console="hide-early" if WINDOWS else None,  # when it was not started from one
+    icon=None if LINUX else ICON,
+    version=windows_version() if WINDOWS else None,
+)
+folder = COLLECT(program, list(stripped(used(analysis.binaries))), used(analysis.datas), list(licences()), name="fingerdesk")
+if LINUX:
+    shutil.copy(ROOT / "scripts" / "packaging" / "add-to-menu", folder.name)
+if MACOS:
+    plist = {"NSHighResolutionCapable": True, "LSBackgroundOnly": False}
+    BUNDLE(folder, name="fingerdesk.app", icon=ICON, bundle_identifier="fingerdesk", version=VERSION, info_plist=plist)

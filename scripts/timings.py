@@ -12,6 +12,7 @@ import subprocess
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import cycle
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from time import perf_counter
@@ -25,8 +26,8 @@ from fingerdesk.desk.importing import import_folder
 from fingerdesk.evaluation.speed import large_gallery
 from fingerdesk.files.minutiae.view import MinutiaeView
 from fingerdesk.files.spreadsheets import write_table
-from fingerdesk.methods import MATCHER
-from fingerdesk.methods.gallery import Template
+from fingerdesk.methods import MATCHER, METHODS
+from fingerdesk.methods.gallery import Gallery, Template
 from fingerdesk.registry.records import Impression, Person, now
 from fingerdesk.registry.sealing import new_row_key
 from training.samples import mirrored, real
@@ -77,11 +78,24 @@ def time_the_api(location: str, enrolled: Path, probes: list[Path], scratch: Pat
             safekeeping.restore(desk, scratch / "backup", "admin", PASSPHRASE).unlink()
 
 
+def time_the_methods(probes: list[Path], impressions: int) -> None:
+    """In memory, on the probes' templates over and over. The first answer also fits the method's model."""
+    samples = [Sample.read(path) for path in probes]
+    for method in METHODS.values():
+        templates = [template for sample in samples if (template := sample.template_for(method))]
+        gallery = Gallery.from_templates(dict(zip(range(impressions), cycle(templates))), np.arange(impressions) // 3)
+        method.rank(templates[0], Gallery.from_templates(dict(enumerate(templates)), np.arange(len(templates))), 3)
+        for sample, which in zip(samples, ("first", "later"), strict=False):
+            with timed(f"{method.name}: {which} answer"):
+                method.rank(method.extract(sample.analysis), gallery, 3)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("prints", type=Path)
     parser.add_argument("impressions", type=int)
     parser.add_argument("--registry", help="an empty PostgreSQL database")
+    parser.add_argument("--captures", default="0", help="how many simulated touches to watch the memory over")
     args = parser.parse_args()
     with TemporaryDirectory() as name:
         scratch, crossmatch = Path(name), args.prints.absolute() / "crossmatch"
@@ -98,11 +112,12 @@ def main() -> None:
                 stand_in,
             )
         time_the_api(location, enrolled, probes, scratch)
+        time_the_methods(probes, args.impressions)
         os.environ.update(FINGERDESK_REGISTRY=location, FINGERDESK_PASSPHRASE=PASSPHRASE, XDG_CONFIG_HOME=name)
         for arguments in ["--help"], ["identify", probes[0]], ["people"]:
             with timed(f"fingerdesk {arguments[0]}"):
                 command(*arguments)
-        subprocess.run([sys.executable, "-m", "scripts.window_timings", *probes[:20]], check=True)
+        subprocess.run([sys.executable, "-m", "scripts.window_timings", args.captures, *probes[:20]], check=True)
 
 
 if __name__ == "__main__":

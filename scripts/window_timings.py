@@ -1,5 +1,6 @@
 """The window's part of scripts/timings.py: it starts the real program, and times it from inside."""
 
+import os
 import sys
 from collections.abc import Callable
 from pathlib import Path
@@ -32,7 +33,7 @@ class Stopwatch:
         self.longest_stall = 0
 
 
-def drive(probes: list[Path]) -> None:
+def drive(captures: int, probes: list[Path]) -> None:
     def act(action: Callable[[], object], done: Callable[[], object]) -> float:
         started = perf_counter()
         QTimer.singleShot(0, action)
@@ -63,12 +64,23 @@ def drive(probes: list[Path]) -> None:
             act(lambda index=index: window.tabs.setCurrentIndex(index), lambda: True),
         )
     watch.report("search the people", act(lambda: window.people.search.setText("filler 99"), lambda: True))
+    window.tabs.setCurrentWidget(window.identify)
+    for number in range(captures):
+        touch = Taken(Sample.of(press(grow_finger(number % 8), number)))
+        window.scanner.readers.captured.emit(touch)
+        watch.until(lambda: window.workspace.jobs.idle)
+        if number in (captures // 10, captures - 1):
+            megabytes = int(Path("/proc/self/statm").read_text().split()[1]) * os.sysconf("SC_PAGESIZE") / 1e6
+            watch.report(f"{megabytes:.0f} MB after {number + 1} captures", perf_counter() - STARTED)
     window.close()
 
 
 if __name__ == "__main__":
+    from fingerdesk.desk.capture import Taken
+    from fingerdesk.desk.sample import Sample
     from fingerdesk.gui import app
+    from fingerdesk.synthetic import grow_finger, press
 
-    probe_files, sys.argv[1:] = [Path(name) for name in sys.argv[1:]], []
-    app.QApplication.exec = staticmethod(lambda: drive(probe_files))
+    touches, probe_files, sys.argv[1:] = int(sys.argv[1]), [Path(name) for name in sys.argv[2:]], []
+    app.QApplication.exec = staticmethod(lambda: drive(touches, probe_files))
     main()

@@ -1,5 +1,8 @@
+import json
 import os
+import sys
 import threading
+from typing import NamedTuple
 
 import pytest
 from hypothesis import settings
@@ -8,6 +11,7 @@ os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 from fingerdesk import Desk
+from fingerdesk.__main__ import main
 from tests.postgres import running_postgres
 from tests.readers.simulated_usb import SimulatedBus
 from tests.support import PASSPHRASE
@@ -65,3 +69,29 @@ def bus(monkeypatch):
     monkeypatch.setattr("fingerdesk.readers.usb_bus.backend", lambda: simulated)
     monkeypatch.setattr("fingerdesk.readers.find_libfprint", lambda devices: [])
     return simulated
+
+
+class Ran(NamedTuple):
+    status: int
+    out: str
+    err: str
+
+    @property
+    def lines(self):
+        return [json.loads(line) for line in self.out.splitlines()]
+
+
+@pytest.fixture
+def fingerdesk(monkeypatch, capsys, location, tmp_path):
+    def run(*arguments):
+        monkeypatch.setattr(sys, "argv", ["fingerdesk", *map(str, arguments)])
+        with pytest.raises(SystemExit) as ended:
+            main()
+        return Ran(int(ended.value.code or 0), *capsys.readouterr())
+
+    monkeypatch.setenv("FINGERDESK_REGISTRY", location)
+    monkeypatch.setenv("FINGERDESK_PASSPHRASE", PASSPHRASE)
+    for name in "DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM":
+        monkeypatch.delenv(name, raising=False)
+    monkeypatch.chdir(tmp_path)
+    return run

@@ -31,7 +31,7 @@ def window(
     if registry:
         os.environ["FINGERDESK_REGISTRY"] = registry  # the command's own option reads it
     if context.invoked_subcommand is None:
-        if not has_display():
+        if not has_display() and "QT_QPA_PLATFORM" not in os.environ:
             raise typer.BadParameter("There is no display to open the window on. Give a command instead.")
         context.obj(registry, False)
 

@@ -4,6 +4,7 @@ import sys
 from contextlib import ExitStack
 
 from PySide6.QtCore import QSettings
+from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
 from fingerdesk.desk.demo import empty_demo_desk
@@ -11,14 +12,16 @@ from fingerdesk.desk.desk import Desk
 from fingerdesk.gui.dialogs import show_error
 from fingerdesk.gui.garbage import collect_on_this_thread
 from fingerdesk.gui.sign_in import SignIn
-from fingerdesk.gui.theme import apply_theme, icon
+from fingerdesk.gui.theme import apply_theme
 from fingerdesk.gui.window import Window
+from fingerdesk.runtime import resource
 
 
 def run_window(location: str | None, demo: bool) -> None:
     app = QApplication(sys.argv[:1])
     app.setApplicationName("fingerdesk")
-    app.setWindowIcon(icon("fingerprint"))
+    app.setDesktopFileName("fingerdesk")
+    app.setWindowIcon(QIcon(str(resource("fingerdesk.png"))))
     settings = QSettings(QSettings.Format.IniFormat, QSettings.Scope.UserScope, "fingerdesk", "window")
     apply_theme(str(settings.value("theme", "system")))
     app.styleHints().colorSchemeChanged.connect(lambda: apply_theme(str(settings.value("theme", "system"))))

@@ -2,7 +2,7 @@
 
 from threading import Event
 
-from PySide6.QtCore import QTimer, Signal
+from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtWidgets import QComboBox, QWidget
 
 from fingerdesk.desk.capture import CaptureEvent, Ready, Taken, capture
@@ -44,6 +44,7 @@ class ReaderChooser(QWidget):
         self.list.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.list.setPlaceholderText(self.tr("No reader"))
         self.trouble = label(wrap=True)
+        self.trouble.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)  # a cure may hold a command
         self._wake = button(self.tr("Wake"), self.rearm)
         self._trouble_box = framed(row((self.trouble, 1), self._wake, margin=6))
         self._trouble_box.setProperty("tone", "warning")

@@ -9,12 +9,13 @@ from fingerdesk.desk.checks import FingerPrints
 from fingerdesk.desk.enrollment import AlreadyEnrolled, Enrollment, EnrollmentOptions, IdInUse
 from fingerdesk.desk.faults import explain
 from fingerdesk.desk.pairing import Pairing, pair_with_enrolled
-from fingerdesk.gui.dialogs import confirm
+from fingerdesk.gui.dialogs import confirm, show_error
 from fingerdesk.gui.jobs import Lane
 from fingerdesk.gui.review_dialog import ReviewDialog
 from fingerdesk.gui.widgets import isolated
 from fingerdesk.gui.words import person_name, tr
 from fingerdesk.gui.workspace import Workspace
+from fingerdesk.prints import FingerdeskError
 
 
 @dataclass
@@ -28,7 +29,10 @@ class Saving:
 
     def enroll(self, person_id: str, name: str, options: EnrollmentOptions) -> None:
         def ask(error: Exception) -> None:
-            self.refused(explain(error))
+            if not isinstance(error, FingerdeskError):
+                show_error(self.parent, error)
+                return
+            self.refused(str(error))
             if isinstance(error, IdInUse):
                 question = tr("{0}\n\nAdd to that record only if you are sure that it is.").format(error)
                 confirm(

@@ -168,3 +168,19 @@ def test_the_demo_reader_identifies_its_people(open_window):
     operator.select("Whose finger", "Synthetic person 9, new")
     operator.touch(lambda: operator.click("Touch"))
     assert operator.headline == "Not enrolled"
+
+
+def test_an_unexpected_error_while_saving_loses_no_print_and_logs_no_name(operator, desk, tmp_path, monkeypatch):
+    operator.menu("Enroll")
+    operator.type("ID", "1")
+    operator.click("Agrees")
+    take(operator, tmp_path, 1, range(3))
+    take(operator, tmp_path, 2, range(3))
+    with monkeypatch.context() as broken:
+        broken.setattr(desk.registry, "log", lambda *_: {}["Wilhelmina"])
+        operator.click("Save")
+    assert "unexpected" in operator.dialog.text()
+    assert "Wilhelmina" not in operator.dialog.text() + next(tmp_path.rglob("faults.log")).read_text()
+    operator.click("OK")
+    operator.click("Save")
+    assert len(desk.person("1").impressions) == 6

@@ -1,4 +1,5 @@
 import errno
+import time
 
 import pytest
 import usb.core
@@ -35,7 +36,10 @@ def test_plug_in_enroll_unplug_and_identify(operator, bus):
     operator.wait(lambda: trouble(operator))
     device = bus.plug()
     operator.menu("Identify")
+    operator.wait(lambda: device.mode == 0x10)
+    device.frame_time, started = 0.135, time.monotonic()  # as recorded
     touch(operator, device, 3, 7)
+    print(f"finger down to verdict: {time.monotonic() - started:.2f} s")
     assert operator.headline == "42"
     touch(operator, device, 9, 0)
     assert operator.headline == "Not enrolled"

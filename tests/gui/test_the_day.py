@@ -63,6 +63,7 @@ class Day:
             self.operator.click("Close")
 
     def a_queue_is_enrolled_by_keyboard(self):
+        self.reader.frame_time = 0.135  # as recorded
         self.operator.menu("Enroll")
         QTest.keyClicks(self.operator.window.focusWidget(), "00417")
         for key in ENTER, ENTER, SPACE:
@@ -72,6 +73,7 @@ class Day:
         started = time.monotonic()
         self.operator.press(ENTER)
         print(f"six impressions: 4 keystrokes, {self.waited + time.monotonic() - started:.2f} s of waiting")
+        self.reader.frame_time = 0
         assert self.operator.headline == "Saved: José Müller (00417)"
         assert (len(self.desk.person("00417").impressions), self.desk.person("00417").consent.operator) == (6, "admin")
 

@@ -78,7 +78,7 @@ class SimulatedUareU:
         self.resting_frame = None  # sent once the script is used up, while the finger stays down
         self.finger_down = False
         self.answer = 0
-        self.transfers = 0
+        self.transfers, self.frame_time = 0, 0
         self.on_transfer = lambda count: None
         self._lock = threading.Lock()
 
@@ -136,6 +136,7 @@ class SimulatedUareU:
         while self.mode != 0x20:
             self.check_plugged()
             time.sleep(0.002)
+        time.sleep(self.frame_time)
         with self._lock:
             if self.script:
                 return self.script.popleft()

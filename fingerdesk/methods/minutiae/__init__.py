@@ -21,7 +21,7 @@ from fingerdesk.prints import Array, UnusablePrint
 from fingerdesk.runtime import Progress, in_parallel, with_progress
 
 USUAL_CONFIDENCE = 0.75  # of the surer half of our own minutiae
-SHORTEST_LIST, LIST_GROWTH = 20, 0.3  # impressions compared in full: so many, and this times the gallery's root
+SHORTEST_LIST, LIST_GROWTH = 20, 0.2  # impressions compared in full: so many, and this times the gallery's root
 
 
 class Matches(NamedTuple):

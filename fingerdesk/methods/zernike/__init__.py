@@ -67,7 +67,7 @@ class Zernike(ScoresEveryone):
         """Log odds; a claim is accepted above 0."""
 
         def tiled(summaries: Array) -> Array:
-            return summaries.reshape(len(summaries), self.grid**2, -1).astype(np.float32)
+            return summaries.reshape(len(summaries), self.grid**2, -1)
 
         network = gallery.fitted(self, lambda: Network.fit(tiled(gallery.summaries("<f2")), gallery.persons, self.grid))
         return network.log_odds(

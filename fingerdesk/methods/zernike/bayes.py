@@ -12,7 +12,7 @@ import numpy as np
 from fingerdesk.methods.masked import evenly, masked_mean
 from fingerdesk.prints import Array
 
-FITTED_ON = 300  # impressions at most
+FITTED_ON = 200  # impressions at most
 USUAL_SHARE = 0.4  # of the variance between all prints that lies between one finger's, before any is seen
 PRIOR_WEIGHT = 8  # in impressions
 TILE_ODDS = -12.0, 6.0  # the most that one tile may say, in log odds: it may be smudged
@@ -41,17 +41,21 @@ class Network:
             / (masked_mean(errors[:, parents] ** 2, 0, PRIOR_WEIGHT) + 1e-9)
         )
         arcs = np.clip(arcs, 0, 1) * (parents != np.arange(len(parents)))[:, None]
-        everyone = features[rows] - arcs * features[rows][:, parents]
+        some = features[rows].astype(np.float32)
+        everyone = some - arcs * some[:, parents]
         mean = masked_mean(everyone, 0, 1)
         usual = masked_mean((everyone - mean).reshape(-1, mean.shape[1]) ** 2, 0.01, 1)
         between = masked_mean((everyone - mean) ** 2, usual, PRIOR_WEIGHT)
         within = masked_mean((errors - arcs * errors[:, parents]) ** 2, USUAL_SHARE * between, PRIOR_WEIGHT)
         kept = np.clip(1 - within / (2 * between), 0, 0.98)  # the correlation between mates
         scale = (between * (1 - kept**2)) ** -0.5
-        expected = ((features - arcs * features[:, parents] - mean) * (kept * scale)).swapaxes(0, 1)
-        present = ~np.isnan(expected[..., :1])
-        expected = np.nan_to_num(expected)
-        terms = np.concatenate([expected, (expected**2).sum(axis=2, keepdims=True), present], axis=2)
+        terms = np.empty((len(parents), len(features), features.shape[2] + 2), np.float32)
+        for tile, parent in enumerate(parents):  # a tile at a time stays in the processor's cache
+            own, parents_own = (features[:, one].astype(np.float32) for one in (tile, parent))
+            expected = (own - arcs[tile] * parents_own - mean[tile]) * (kept[tile] * scale[tile])
+            missing = np.isnan(expected[:, 0])
+            expected[missing] = 0
+            terms[tile] = np.column_stack([expected, np.einsum("in,in->i", expected, expected), ~missing])
         return cls(parents, arcs.astype(np.float32), mean, scale, 1 - kept**2, terms)
 
     def log_odds(self, posed: Array) -> Array:
@@ -77,7 +81,9 @@ def _mates_differences(features: Array, persons: Array, rows: Array) -> Array:
     """Each row minus the nearest other impression of its person, which is taken to be of the same finger."""
     differences = []
     for row in rows:
-        others = features[np.setdiff1d(np.flatnonzero(persons == persons[row])[:30], row)] - features[row]
+        others = (
+            features[np.setdiff1d(np.flatnonzero(persons == persons[row])[:30], row)].astype(np.float32) - features[row]
+        )
         if len(others):
             differences.append(others[masked_mean((others**2).sum(axis=2).T, 10, 1).argmin()])
     return np.array(differences, np.float32).reshape(-1, *features.shape[1:])
