@@ -82,7 +82,8 @@ class Installed:
         }
 
     def command(self, *arguments: object, under: tuple[object, ...] = ()) -> list[dict[str, Any]]:
-        out = subprocess.check_output([*map(str, (*under, self.program, *arguments)), "--json"], text=True, **self._how)
+        program = f"./{self.program.name}"  # umockdev-run refuses arguments that are not ASCII
+        out = subprocess.check_output([*map(str, (*under, program, *arguments)), "--json"], text=True, **self._how)
         return [json.loads(line) for line in out.splitlines()]
 
     @contextmanager

@@ -78,6 +78,7 @@ def edit_desk_settings(workspace: Workspace, parent: QWidget) -> None:
         number(workspace.idle_minutes, 1, 120, suffix=tr(" min")),
     )
     wording.setCursorPosition(0)
+    wording.setMinimumWidth(wording.fontMetrics().averageCharWidth() * 90)
     minutes.setAccessibleName(tr("Lock when idle for"))
     intro = tr("These apply to this computer. Each person's record keeps the wording that was read to them.")
     Form(parent, workspace.errands, tr("Save"), intro, [wording, minutes], prepare, lambda _: None)

@@ -25,7 +25,9 @@ def form_layout(fields: Sequence[QWidget]) -> QFormLayout:
     """Each field is labelled with its accessible name."""
     layout = QFormLayout()
     for entry in fields:
-        layout.addRow(label(entry.accessibleName(), of=entry), entry)
+        name = label(entry.accessibleName(), of=entry)
+        name.setMinimumHeight(entry.sizeHint().height())  # level with the field's text
+        layout.addRow(name, entry)
     return layout
 
 

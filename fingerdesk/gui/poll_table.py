@@ -1,5 +1,7 @@
 """The k nearest persons, with their votes and scores."""
 
+from PySide6.QtCore import Qt
+
 from fingerdesk.desk.verdict import NOBODY, Poll
 from fingerdesk.gui.tables import BarDelegate, Table
 from fingerdesk.gui.words import person_name, tr
@@ -14,6 +16,7 @@ class PollTable(Table):
             tr("Score"): lambda nominee: f"{nominee.score:.1f}",
         }
         super().__init__(name, columns, [0, 12, 6], tr("The nearest persons appear here."))
+        self.setTextElideMode(Qt.TextElideMode.ElideMiddle)  # the ID stays in sight after a long name
         self._bars = BarDelegate(self)
         self.setItemDelegateForColumn(1, self._bars)
         self.show_poll(NOBODY, DEFAULT_K)

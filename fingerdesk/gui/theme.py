@@ -50,6 +50,10 @@ QPushButton[role="primary"]:hover, QPushButton[role="primary"]:focus { border-co
 QPushButton:disabled { background: $inset; border-color: $line; color: $grey; }
 QLineEdit { padding: 5px 7px; background: $inset; border: 1px solid $line; border-radius: 6px; }
 QLineEdit:focus { border-color: $accent; }
+QCheckBox::indicator:unchecked, QRadioButton::indicator:unchecked {
+    width: 12px; height: 12px; background: $inset; border: 1px solid $grey; border-radius: 2px;
+}
+QRadioButton::indicator:unchecked { border-radius: 7px; }
 QComboBox, QSpinBox, QDoubleSpinBox { min-height: 24px; }
 QTableView, QListView, QGraphicsView, QPlainTextEdit {
     background: $inset; border: 1px solid $line; border-radius: 6px;
@@ -62,6 +66,7 @@ QHeaderView::section {
 QProgressBar { max-height: 8px; background: $line; border: none; border-radius: 4px; }
 QProgressBar::chunk { background: $accent; border-radius: 4px; }
 QStatusBar::item { border: none; }
+QDialogButtonBox { dialogbuttonbox-buttons-have-icons: 0; }
 """)
 TONE_STYLE = Template("""
 QFrame[tone="$tone"] { background: $tint; border: 1px solid $colour; border-radius: 8px; }
