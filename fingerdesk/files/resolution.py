@@ -1,6 +1,5 @@
 """Brings an image to 500 dpi. Tags are often wrong, so the ridges have the last word."""
 
-from math import log, sqrt
 from typing import NamedTuple
 
 import cv2
@@ -15,6 +14,7 @@ from fingerdesk.prints import DPI, Pixels, Print, UnusablePrint
 LOWEST_DPI, HIGHEST_DPI = 250, 4800  # a tag outside this range describes a screen, or nothing
 EDITORS_DPI = 300, 350  # what editors and cameras write by default; these count no more than having no tag
 HUMAN_SPACING = (5.4, 15.5)  # px between ridges at 500 dpi
+EITHER_SPACING = (6.0, 7.5)  # px: fine ridges at 500 dpi, or coarse ones at an editor's
 USUAL_SPACING, COARSE_SPACING = 9.2, 12.5
 HUGE_FINGER = 480 * 480  # px²
 
@@ -33,12 +33,21 @@ def choose_resolution(pixels: Pixels, tag: tuple[float, float] | None, stated: f
         if not LOWEST_DPI <= stated <= HIGHEST_DPI:
             raise UnusablePrint(f"A resolution of {stated:g} dpi is outside {LOWEST_DPI} to {HIGHEST_DPI}.")
         return stated, stated
-    choices = [choice for choice in (credible(tag), (DPI, DPI)) if choice]
+    tagged = credible(tag)
+    if tagged and tagged[0] != tagged[1]:  # no program writes such a tag by default
+        return tagged
+    choices = [choice for choice in (tagged, (DPI, DPI)) if choice]
     spacing = ridge_spacing(pixels)
     if spacing is None:
         return choices[0]
     if choices[0][0] in EDITORS_DPI:
-        choices.sort(key=lambda dpi: abs(log(spacing * DPI / dpi[0] / USUAL_SPACING)))
+        if spacing > EITHER_SPACING[1]:
+            choices.reverse()
+        elif spacing > EITHER_SPACING[0]:
+            raise UnusablePrint(
+                f"The image's resolution is unclear: its tag says {choices[0][0]} dpi, but its ridges would also fit "
+                f"{DPI}. State the true resolution."
+            )
     for dpi in choices:
         if _is_human(pixels, spacing, dpi):
             return dpi
@@ -54,7 +63,7 @@ def choose_resolution(pixels: Pixels, tag: tuple[float, float] | None, stated: f
 
 def _is_human(pixels: Pixels, spacing: float, dpi: tuple[float, float]) -> bool:
     """Coarse ridges on a huge finger mean a higher resolution, though either alone can be real."""
-    scale = DPI / sqrt(dpi[0] * dpi[1])
+    scale = DPI / dpi[0]
     if not HUMAN_SPACING[0] <= spacing * scale <= HUMAN_SPACING[1]:
         return False
     doubtful = dpi == (DPI, DPI) and spacing > COARSE_SPACING and min(pixels.shape) ** 2 > HUGE_FINGER

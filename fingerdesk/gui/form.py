@@ -63,11 +63,10 @@ class Form(QDialog):
         self._go = button(verb, self._submit, primary=True)
         self._go.setDefault(True)
         buttons = row(STRETCH, button(self.tr("Cancel"), self.reject), self._go)
-        self.setLayout(
-            column(label(intro, wrap=True), form_layout(fields), self._problem_box, buttons, margin=16, spacing=12)
-        )
+        layout = column(label(intro, wrap=True), form_layout(fields), self._problem_box, buttons, margin=16, spacing=12)
+        layout.addStrut(470)
+        self.setLayout(layout)
         self._problem_box.hide()
-        self.setMinimumWidth(500)
         show(self)
         next((entry for entry in fields if isinstance(entry, QLineEdit) and not entry.text()), fields[0]).setFocus()
 

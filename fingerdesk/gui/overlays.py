@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 import numpy as np
-from PySide6.QtGui import QColor, QPainterPath, QPen, QPolygonF
+from PySide6.QtGui import QColor, QGuiApplication, QPainterPath, QPen, QPolygonF
 
 from fingerdesk.analysis import Analysis
 from fingerdesk.analysis.singularities import cell_centres
@@ -21,7 +21,7 @@ MASK_COLOUR, FLOW_COLOUR, MINUTIA_COLOUR, POINT_COLOUR, ROI_COLOUR = (
 
 def pen(colour: str, width: float = 1.6) -> QPen:
     """Its width is in screen pixels at any zoom."""
-    made = QPen(QColor(colour), width)
+    made = QPen(QColor(colour), width * QGuiApplication.primaryScreen().devicePixelRatio())
     made.setCosmetic(True)
     return made
 

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from PIL import Image, ImageFilter, ImageOps
 
 from fingerdesk import Sample, UnusablePrint
+from fingerdesk.analysis.spacing import ridge_spacing
 from fingerdesk.files.contents import read_print
 from fingerdesk.files.images import decode_print
 from fingerdesk.methods import MATCHER
@@ -96,3 +97,13 @@ def test_an_altered_file_gives_a_print_or_a_refusal(kind, place, value):
     data[place] = value
     with suppress(UnusablePrint):
         assert decode_print(bytes(data)).pixels.dtype == np.uint8
+
+
+def test_an_editors_tag_is_believed_only_where_the_ridges_rule_out_500_dpi():
+    def with_spacing(pixels_apart):
+        return saved(enlarged(IMAGE, pixels_apart / ridge_spacing(np.asarray(IMAGE))), dpi=(300, 300))
+
+    assert decode_print(with_spacing(5.2)).original_dpi == 300
+    assert decode_print(with_spacing(8.5)).original_dpi == 500
+    with pytest.raises(UnusablePrint, match="tag says 300 dpi, but its ridges would also fit 500"):
+        decode_print(with_spacing(6.8))
