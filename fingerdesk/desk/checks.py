@@ -18,6 +18,7 @@ from fingerdesk.text import fold
 
 MOST_IMPRESSIONS = 50  # of one finger at a time; checking them against each other is quadratic
 LEAST_QUALITY = 25
+REPEAT = 130  # an impression that scores this against the one before it finds nobody whom that one misses
 
 
 class FingerPrints(NamedTuple):
@@ -64,8 +65,8 @@ def find_twins(mirror: Mirror, person: Person, templates: Sequence[Template]) ->
         return []
     twins: dict[int, Twin] = {}
     known = {person.key, *(doubt.other for doubt in person.doubts)}
-    for place, template in enumerate(templates):
-        matches = MATCHER.search(template, gallery)
+    for place in _without_repeats(templates):
+        matches = MATCHER.search(templates[place], gallery)
         for row in np.argsort(-matches.scores)[
             : np.count_nonzero(matches.scores >= threshold(len(gallery) * len(templates)))
         ]:
@@ -73,6 +74,15 @@ def find_twins(mirror: Mirror, person: Person, templates: Sequence[Template]) ->
             if not other.keys & known and not any(doubt.other in person.keys for doubt in other.doubts):
                 twins.setdefault(other.key, Twin(other, int(matches.impressions[row]), place))
     return list(twins.values())
+
+
+def _without_repeats(templates: Sequence[Template]) -> list[int]:
+    """The places of those worth searching for."""
+    places: list[int] = []
+    for place, template in enumerate(templates):
+        if not places or MATCHER.score(template, templates[places[-1]]) < REPEAT:
+            places.append(place)
+    return places
 
 
 def sound_touches(fingers: Sequence[FingerPrints]) -> tuple[list[tuple[Finger, Sample]], list[Refusal]]:
@@ -106,7 +116,8 @@ def _largest_group(samples: Iterable[Sample]) -> list[Sample]:
 
 def check_positions(mirror: Mirror, person: Person, touches: list[tuple[Finger, Sample]]) -> None:
     """One finger must not stand under two names."""
-    new = [(finger, sample.template) for finger, sample in touches if finger]
+    by_finger = {finger: [s.template for f, s in touches if f is finger] for finger, _ in touches if finger}
+    new = [(finger, own[place]) for finger, own in by_finger.items() for place in _without_repeats(own)]
     named = {i.key: i.finger for i in person.impressions if i.finger and new}
     stored = (
         [

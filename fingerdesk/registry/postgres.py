@@ -15,6 +15,7 @@ CONNECTION = {
     "keepalives_interval": 5,
     "keepalives_count": 3,
     "tcp_user_timeout": 20_000,
+    "prepare_threshold": None,  # a plan made for a small table would be kept while the table grows
 }
 CURES = {  # by SQLSTATE
     "53100": DISK_FULL,
