@@ -116,7 +116,7 @@ def _largest_group(samples: Iterable[Sample]) -> list[Sample]:
 
 def check_positions(mirror: Mirror, person: Person, touches: list[tuple[Finger, Sample]]) -> None:
     """One finger must not stand under two names."""
-    by_finger = {finger: [s.template for f, s in touches if f is finger] for finger, _ in touches if finger}
+    by_finger = {finger: [s.template for f, s in touches if f == finger] for finger, _ in touches if finger}
     new = [(finger, own[place]) for finger, own in by_finger.items() for place in _without_repeats(own)]
     named = {i.key: i.finger for i in person.impressions if i.finger and new}
     stored = (
