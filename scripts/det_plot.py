@@ -42,7 +42,7 @@ if __name__ == "__main__":
     plot = pg.PlotWidget(labels={"bottom": "false matches, %", "left": "mates missed, %"})
     plot.setLogMode(True, True)
     plot.showGrid(True, True, 0.15)
-    plot.addLegend(offset=(-10, 10), brush="w")
+    plot.addLegend(offset=(10, 170), brush="w")
     for side in "bottom", "left":
         plot.getAxis(side).setTicks([[(power, f"{10**power:g}") for power in range(-2, 3)]])
     plot.plot(*pooled(list(map(nbis_pairs, sets))), name="NBIS", pen=pg.mkPen(GREY, width=2, dash=[4, 2]))
