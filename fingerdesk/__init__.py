@@ -3,21 +3,26 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-__version__ = "0.1.0.dev0"
+__version__ = "0.2.0.dev0"
 
 if TYPE_CHECKING:
     from fingerdesk.desk.checks import FingerPrints
     from fingerdesk.desk.desk import Desk
-    from fingerdesk.desk.sample import Sample
     from fingerdesk.desk.verdict import Decision
-    from fingerdesk.prints import Finger, FingerdeskError, Print, UnusablePrint
+    from fingerdesk.methods.sample import Sample
+    from fingerdesk.model.errors import FingerdeskError, UnusablePrint
+    from fingerdesk.model.prints import Finger, Print
 
 __all__ = ["Decision", "Desk", "Finger", "FingerPrints", "FingerdeskError", "Print", "Sample", "UnusablePrint"]
 
 
 def __getattr__(name: str) -> object:
     """Import on first use, so that `fingerdesk --help` loads no heavy library."""
-    for home in ("prints", "desk.sample", "desk.checks", "desk.verdict", "desk.desk") if name in __all__ else ():
+    for home in (
+        ("model.errors", "model.prints", "methods.sample", "desk.checks", "desk.verdict", "desk.desk")
+        if name in __all__
+        else ()
+    ):
         if hasattr(module := import_module(f"{__name__}.{home}"), name):
             return getattr(module, name)
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -21,8 +21,9 @@ import numpy as np
 from PIL import ImageColor, ImageGrab
 
 from fingerdesk.files.images import encode_image
-from fingerdesk.gui.theme import ACCENT, TONES
-from fingerdesk.synthetic import grow_finger, press
+from fingerdesk.gui.widgets.theme import ACCENT, TONES
+from fingerdesk.synthetic.finger import grow_finger
+from fingerdesk.synthetic.impression import press
 
 BUILT = Path(__file__).absolute().parent.parent / "dist" / "fingerdesk"
 USER = "nobody" if os.geteuid() == 0 else None  # root would write to a read-only folder

@@ -13,9 +13,9 @@ import pyqtgraph as pg
 from fingerdesk.evaluation import nbis
 from fingerdesk.evaluation.accuracy import evaluate, labelled_fingers
 from fingerdesk.evaluation.rates import ErrorCurve
-from fingerdesk.gui.theme import ACCENT, GREY, ORANGE
+from fingerdesk.gui.widgets.theme import ACCENT, GREY, ORANGE
 from fingerdesk.methods import MATCHER
-from fingerdesk.prints import Array
+from fingerdesk.model.prints import Array
 
 SOURCEAFIS = [0.1, 7.86], [16.4, 7.86]  # version 3.18.1's two figures, as means over the sets, in per cent
 LOWEST = 0.01  # per cent

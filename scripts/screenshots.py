@@ -13,10 +13,10 @@ from PySide6.QtCore import QSettings
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from fingerdesk.desk.demo import demo_name, empty_demo_desk, finger_seed
-from fingerdesk.gui.theme import apply_theme
+from fingerdesk.demo import demo_name, empty_demo_desk, finger_seed
+from fingerdesk.gui.widgets.theme import apply_theme
 from fingerdesk.gui.window import Window
-from fingerdesk.prints import Finger
+from fingerdesk.model.prints import Finger
 from tests.gui.driver import Driver
 from tests.support import save
 

@@ -20,16 +20,16 @@ from time import perf_counter
 import numpy as np
 
 from fingerdesk import Desk, Finger, Sample
-from fingerdesk.desk import exporting, merging, safekeeping
+from fingerdesk.desk import safekeeping
 from fingerdesk.desk.administration import audit_trail
-from fingerdesk.desk.importing import import_folder
+from fingerdesk.desk.exchange import exporting, merging
+from fingerdesk.desk.exchange.importing import import_folder
 from fingerdesk.evaluation.speed import large_gallery
 from fingerdesk.files.minutiae.view import MinutiaeView
 from fingerdesk.files.spreadsheets import write_table
 from fingerdesk.methods import MATCHER, METHODS
 from fingerdesk.methods.gallery import Gallery, Template
-from fingerdesk.registry.records import Impression, Person, now
-from fingerdesk.registry.sealing import new_row_key
+from fingerdesk.model.records import Impression, Person, new_row_key, now
 from training.samples import mirrored, real
 
 PASSPHRASE = "only for timing"

@@ -17,7 +17,7 @@ from fingerdesk.methods import MATCHER
 from fingerdesk.methods.gallery import Gallery, Template
 from fingerdesk.methods.minutiae.scale import threshold
 from fingerdesk.methods.vote import vote
-from fingerdesk.prints import Array, Pixels
+from fingerdesk.model.prints import Array, Pixels
 from fingerdesk.runtime import in_parallel, no_progress
 from training.samples import Labelled, Treatment, a_part, as_it_is, mirrored, real
 

@@ -52,7 +52,7 @@ def drive(captures: int, probes: list[Path]) -> None:
     watch.report("ready to identify", watch.until(lambda: window.workspace.jobs.idle, STARTED))
     verdicts = [
         act(
-            lambda p=p: window.open_paths([p]),
+            lambda p=p: window.files.open_paths([p]),
             lambda p=p: window.identify.banner.title.text() == p.name[:3] and window.workspace.sample.source == str(p),
         )
         for p in probes
@@ -66,7 +66,7 @@ def drive(captures: int, probes: list[Path]) -> None:
     watch.report("search the people", act(lambda: window.people.search.setText("filler 99"), lambda: True))
     window.tabs.setCurrentWidget(window.identify)
     for number in range(captures):
-        touch = Taken(Sample.of(press(grow_finger(number % 8), number)))
+        touch = Taken(Sample.of(press(grow_finger(number % 8), number)), Advice.GOOD)
         window.scanner.readers.captured.emit(touch)
         watch.until(lambda: window.workspace.jobs.idle)
         if number in (captures // 10, captures - 1):
@@ -76,10 +76,12 @@ def drive(captures: int, probes: list[Path]) -> None:
 
 
 if __name__ == "__main__":
-    from fingerdesk.desk.capture import Taken
-    from fingerdesk.desk.sample import Sample
+    from fingerdesk.analysis.advice import Advice
+    from fingerdesk.capture.best_frame import Taken
     from fingerdesk.gui import app
-    from fingerdesk.synthetic import grow_finger, press
+    from fingerdesk.methods.sample import Sample
+    from fingerdesk.synthetic.finger import grow_finger
+    from fingerdesk.synthetic.impression import press
 
     touches, probe_files, sys.argv[1:] = int(sys.argv[1]), [Path(name) for name in sys.argv[2:]], []
     app.QApplication.exec = staticmethod(lambda: drive(touches, probe_files))

@@ -12,8 +12,8 @@ os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 from fingerdesk import Desk
 from fingerdesk.__main__ import main
+from tests.capture.readers.simulated_usb import SimulatedBus
 from tests.postgres import running_postgres
-from tests.readers.simulated_usb import SimulatedBus
 from tests.support import PASSPHRASE
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
@@ -66,8 +66,8 @@ def desk(location):
 def bus(monkeypatch):
     """An empty USB bus beneath the real pyusb, in place of this computer's."""
     simulated = SimulatedBus()
-    monkeypatch.setattr("fingerdesk.readers.usb_bus.backend", lambda: simulated)
-    monkeypatch.setattr("fingerdesk.readers.find_libfprint", lambda devices: [])
+    monkeypatch.setattr("fingerdesk.capture.readers.usb_bus.backend", lambda: simulated)
+    monkeypatch.setattr("fingerdesk.capture.readers.find_libfprint", lambda devices: [])
     return simulated
 
 

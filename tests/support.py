@@ -7,8 +7,10 @@ from pathlib import Path
 import pytest
 
 from fingerdesk import Finger, FingerPrints, Sample
-from fingerdesk.files.images import encode_image
-from fingerdesk.synthetic import grow_finger, press
+from fingerdesk.analysis.reading import to_print
+from fingerdesk.files.images import decode_scan, encode_image
+from fingerdesk.synthetic.finger import grow_finger
+from fingerdesk.synthetic.impression import press
 
 PASSPHRASE = "correct horse battery"
 ROOT = Path(__file__).parent.parent
@@ -44,3 +46,7 @@ def save_folder(folder, fingers, touches):
         for touch in range(touches):
             save(folder / f"{100 + finger}_{touch + 1}.png", finger, touch)
     return folder
+
+
+def decode_print(data, dpi=None):
+    return to_print(decode_scan(data), dpi)

@@ -14,7 +14,7 @@ from fingerdesk.methods import MATCHER
 from fingerdesk.methods.minutiae.scale import LOWEST_THRESHOLD
 from fingerdesk.methods.minutiae.shortlist import CODE_WORDS, descriptor_vectors
 from fingerdesk.methods.minutiae.template import unpack
-from fingerdesk.prints import Array
+from fingerdesk.model.prints import Array
 from training.samples import mirrored, real
 
 DIMENSIONS = 128

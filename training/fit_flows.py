@@ -9,9 +9,9 @@ from pathlib import Path
 import numpy as np
 
 from fingerdesk.analysis import Analysis
-from fingerdesk.analysis.pose import agreement, reference_candidates, upright_flow
+from fingerdesk.analysis.pose import agreement, reference_candidates, upright_orientation
 from fingerdesk.evaluation.accuracy import analysis_of
-from fingerdesk.prints import Array
+from fingerdesk.model.prints import Array
 
 CLUSTERS = 40
 ROUNDS = 12
@@ -21,9 +21,9 @@ GRID_COLUMNS = 20
 
 def leaning_flows(analysis: Analysis) -> list[Array]:
     """The print's flow at each lean, and its mirror image's."""
-    flow, mask = analysis.maps.flow, analysis.mask
+    flow, mask = analysis.maps.orientation, analysis.mask
     point = min(reference_candidates(flow, mask, analysis.singularities), key=lambda core: core.imag)
-    flows = upright_flow(flow, mask, point, LEANS)
+    flows = upright_orientation(flow, mask, point, LEANS)
     return [flows, flows.reshape(len(LEANS), -1, GRID_COLUMNS)[..., ::-1].reshape(flows.shape).conj()]
 
 

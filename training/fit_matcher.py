@@ -15,7 +15,7 @@ import numpy as np
 from fingerdesk.evaluation.rates import ErrorCurve
 from fingerdesk.methods.minutiae.compare import evidence_against
 from fingerdesk.methods.minutiae.scale import terms
-from fingerdesk.prints import Array
+from fingerdesk.model.prints import Array
 from fingerdesk.runtime import in_parallel
 from training.samples import Labelled, a_part, mirrored, nbis_minutiae, our_minutiae, real, synthetic
 

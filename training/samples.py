@@ -8,14 +8,16 @@ import numpy as np
 from numpy.random import Generator
 
 from fingerdesk.analysis import analyse
+from fingerdesk.analysis.reading import read_print
 from fingerdesk.evaluation import nbis
 from fingerdesk.evaluation.accuracy import labelled_fingers
-from fingerdesk.files.contents import read_print
 from fingerdesk.methods import MATCHER
 from fingerdesk.methods.gallery import Template
-from fingerdesk.prints import Array, Pixels, Print, UnusablePrint
+from fingerdesk.model.errors import UnusablePrint
+from fingerdesk.model.prints import Array, Pixels, Print
 from fingerdesk.runtime import in_parallel
-from fingerdesk.synthetic import grow_finger, press
+from fingerdesk.synthetic.finger import grow_finger
+from fingerdesk.synthetic.impression import press
 
 FIRST_SEED = 100_000  # apart from the fingers of the demo and the tests
 

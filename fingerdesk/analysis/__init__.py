@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from fingerdesk.analysis.contrast import local_contrast
+from fingerdesk.analysis.mask import find_mask, textured_box
 from fingerdesk.analysis.minutiae import find_minutiae
 from fingerdesk.analysis.network import Maps, run_network
 from fingerdesk.analysis.pattern import classify
@@ -12,8 +13,7 @@ from fingerdesk.analysis.pose import Pose, find_pose
 from fingerdesk.analysis.quality import quality
 from fingerdesk.analysis.refusals import refuse_unless_one_finger
 from fingerdesk.analysis.singularities import Singularities, find_singularities
-from fingerdesk.analysis.skin import skin_mask, textured_box
-from fingerdesk.prints import Array, Pattern, Pixels, Print
+from fingerdesk.model.prints import Array, Pattern, Pixels, Print
 
 ANALYSIS_VERSION = 1  # part of every template's version; raise it with any change that alters an Analysis
 
@@ -46,15 +46,15 @@ class Analysis:
 
     @cached_property
     def singularities(self) -> Singularities:
-        return find_singularities(self.maps.flow, self.mask)
+        return find_singularities(self.maps.orientation, self.mask)
 
     @cached_property
     def pose(self) -> Pose:
-        return find_pose(self.maps.flow, self.mask, self.singularities)
+        return find_pose(self.maps.orientation, self.mask, self.singularities)
 
     @cached_property
     def pattern(self) -> Pattern:
-        return classify(self.maps.flow, self.mask, self.singularities, self.pose)
+        return classify(self.maps.orientation, self.mask, self.singularities, self.pose)
 
 
 def analyse(print_: Print) -> Analysis:
@@ -62,7 +62,7 @@ def analyse(print_: Print) -> Analysis:
     contrast = local_contrast(print_.pixels)
     rows, columns = textured_box(contrast)
     maps = run_network(contrast[rows, columns])
-    mask = skin_mask(maps, print_.pixels[rows, columns])
+    mask = find_mask(maps, print_.pixels[rows, columns])
     minutiae = find_minutiae(maps, mask)
     refuse_unless_one_finger(maps, mask, minutiae)
     return Analysis(print_, complex(columns.start, rows.start), print_.pixels[rows, columns], maps, mask, minutiae)

@@ -1,6 +1,6 @@
 """The one thing that would most improve a print."""
 
-from enum import StrEnum
+from enum import Enum
 
 import cv2
 import numpy as np
@@ -8,6 +8,7 @@ import numpy as np
 from fingerdesk.analysis import Analysis
 from fingerdesk.analysis.network import CELL
 from fingerdesk.analysis.singularities import cell_centres
+from fingerdesk.language import tr, translatable
 
 GOOD_QUALITY = 50
 SMALL_CONTACT = 190 * 190  # px²
@@ -18,20 +19,23 @@ DIRT_CONTRAST = 12  # grey levels
 DIRTY_SHARE = 0.12  # of the glass round the finger
 
 
-class Advice(StrEnum):
+class Advice(Enum):
     """Directions are those of the image."""
 
-    GOOD = "Good print."
-    MOVE_UP = "Move the finger up."
-    MOVE_DOWN = "Move the finger down."
-    MOVE_LEFT = "Move the finger left."
-    MOVE_RIGHT = "Move the finger right."
-    PRESS_HARDER = "Lay the finger flat and press harder."
-    PRESS_LIGHTER = "Press more lightly."
-    TOO_DRY = "Too dry. Moisten the finger, or breathe on it."
-    TOO_WET = "Too wet. Wipe the finger and press lightly."
-    CLEAN_GLASS = "Clean the glass."
-    WORN = "The ridges are unclear. Hold still, or try another finger."
+    GOOD = translatable("Good print.")
+    MOVE_UP = translatable("Move the finger up.")
+    MOVE_DOWN = translatable("Move the finger down.")
+    MOVE_LEFT = translatable("Move the finger left.")
+    MOVE_RIGHT = translatable("Move the finger right.")
+    PRESS_HARDER = translatable("Lay the finger flat and press harder.")
+    PRESS_LIGHTER = translatable("Press more lightly.")
+    TOO_DRY = translatable("Too dry. Moisten the finger, or breathe on it.")
+    TOO_WET = translatable("Too wet. Wipe the finger and press lightly.")
+    CLEAN_GLASS = translatable("Clean the glass.")
+    WORN = translatable("The ridges are unclear. Hold still, or try another finger.")
+
+    def __str__(self) -> str:
+        return tr(self.value)
 
 
 def advise(analysis: Analysis) -> Advice:

@@ -4,10 +4,7 @@ import cv2
 import numpy as np
 
 from fingerdesk.analysis.network import CELL, CELL_CENTRE, Maps
-from fingerdesk.prints import Array
-
-# `angle` points along the ridge from its ending, or between a bifurcation's branches, as in ISO/IEC 19794-2.
-MINUTIA = np.dtype([("x", "<f4"), ("y", "<f4"), ("angle", "<f4"), ("confidence", "<f4"), ("fork", "?")])
+from fingerdesk.model.prints import MINUTIA, Array
 
 LOWEST_PEAK = 0.2
 MOST_MINUTIAE = 128
@@ -23,5 +20,5 @@ def find_minutiae(maps: Maps, mask: Array) -> Array:
     minutiae["y"] = CELL * rows + CELL_CENTRE + maps.offset[rows, columns].imag
     minutiae["angle"] = np.angle(maps.direction[rows, columns])
     minutiae["confidence"] = maps.heat[rows, columns]
-    minutiae["fork"] = maps.fork[rows, columns]
+    minutiae["bifurcation"] = maps.bifurcation[rows, columns]
     return minutiae

@@ -8,7 +8,7 @@ from typing import Any
 import cv2
 import numpy as np
 
-from fingerdesk.prints import Array
+from fingerdesk.model.prints import Array
 from fingerdesk.runtime import resource
 
 CELL = 4  # px, the side of an output cell
@@ -25,9 +25,9 @@ class Maps:
     heat: Array  # chance of a minutia
     offset: Array  # from the cell's centre to that minutia, complex, px
     direction: Array  # of that minutia, complex
-    fork: Array  # true for a bifurcation, false for an ending
-    skin: Array  # chance that the cell is on the finger
-    flow: Array  # exp(2i * ridge angle), shortened where the ridges are unclear
+    bifurcation: Array  # true for a bifurcation, false for an ending
+    foreground: Array  # chance that the cell is on the finger
+    orientation: Array  # exp(2i * ridge angle), shortened where the ridges are unclear
     period: Array  # px from ridge to ridge
     ridges: Array  # cleaned ridges, from -1 (valley) to 1, at 2 x 2 values a cell
 
@@ -47,15 +47,15 @@ def run_network(contrast: Array) -> Maps:
     """`contrast` is as `local_contrast` gives it."""
     padding = [(0, -side % SIZE_STEP) for side in contrast.shape]
     outputs = _session().run(None, {"image": np.pad(contrast, padding)[None, None]})
-    heat, offset, direction, fork, skin, flow, period, ridges = (output[0] for output in outputs)
+    heat, offset, direction, bifurcation, foreground, orientation, period, ridges = (output[0] for output in outputs)
     rows, columns = heat.shape[1:]
     return Maps(
         heat=0.5 + 0.5 * np.tanh(heat[0] / 2),
         offset=CELL * (offset[0] + 1j * offset[1]),
         direction=direction[0] + 1j * direction[1],
-        fork=fork[0] > 0,
-        skin=0.5 + 0.5 * np.tanh(skin[0] / 2),
-        flow=flow[0] + 1j * flow[1],
+        bifurcation=bifurcation[0] > 0,
+        foreground=0.5 + 0.5 * np.tanh(foreground[0] / 2),
+        orientation=orientation[0] + 1j * orientation[1],
         period=9 * np.exp(period[0]),
         ridges=np.tanh(ridges / 2).reshape(2, 2, rows, columns).transpose(2, 0, 3, 1).reshape(2 * rows, 2 * columns),
     )

@@ -5,7 +5,7 @@ import numpy as np
 from fingerdesk.analysis.network import CELL
 from fingerdesk.analysis.pose import Pose
 from fingerdesk.analysis.singularities import Singularities, cell_centres
-from fingerdesk.prints import Array, Pattern
+from fingerdesk.model.prints import Array, Pattern
 
 TENT_WIDTH = 22.0  # px; a delta this nearly below the core makes a tented arch
 LOOP_BODY = 70j  # px below the core, where a loop's slant shows
@@ -14,7 +14,7 @@ PATTERN_RADIUS, ARCH_RADIUS = 70.0, 100.0  # px round the core; the top of any p
 LEAST_SEEN = 0.9  # of that disc; with less, a core or delta may lie outside the print
 
 
-def classify(flow: Array, mask: Array, singularities: Singularities, pose: Pose) -> Pattern:
+def classify(orientation: Array, mask: Array, singularities: Singularities, pose: Pose) -> Pattern:
     if len(singularities.cores) == 2 or len(singularities.deltas) == 2:
         return Pattern.WHORL
     if not singularities.cores:
@@ -24,9 +24,9 @@ def classify(flow: Array, mask: Array, singularities: Singularities, pose: Pose)
         if abs(side) < TENT_WIDTH:
             return Pattern.TENTED_ARCH
     else:
-        upright = (cell_centres(flow.shape) - pose.point) / pose.turn
+        upright = (cell_centres(orientation.shape) - pose.point) / pose.turn
         weights = mask * np.exp(-((np.abs(upright - LOOP_BODY) / LOOP_BODY_RADIUS) ** 2))
-        side = -((flow * weights).sum() / pose.turn**2).imag
+        side = -((orientation * weights).sum() / pose.turn**2).imag
     return Pattern.LEFT_LOOP if side > 0 else Pattern.RIGHT_LOOP
 
 

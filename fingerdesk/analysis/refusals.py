@@ -4,9 +4,11 @@ import cv2
 import numpy as np
 
 from fingerdesk.analysis.network import CELL, Maps
-from fingerdesk.analysis.quality import CLEAR_FLOW
+from fingerdesk.analysis.quality import CLEAR_ORIENTATION
 from fingerdesk.analysis.singularities import find_singularities
-from fingerdesk.prints import Array, UnusablePrint
+from fingerdesk.language import tr
+from fingerdesk.model.errors import UnusablePrint
+from fingerdesk.model.prints import Array
 
 SMALLEST_CLEAR_AREA = 90 * 90  # px²
 NARROWEST_SKIN = 64  # px, about seven ridges
@@ -19,16 +21,23 @@ CORE_DEPTH = 70  # px inside the skin
 
 
 def refuse_unless_one_finger(maps: Maps, mask: Array, minutiae: Array) -> None:
-    clear = maps.flow[mask & (np.abs(maps.flow) > CLEAR_FLOW)]
+    clear = maps.orientation[mask & (np.abs(maps.orientation) > CLEAR_ORIENTATION)]
     clear_area = len(clear) * CELL**2
     if clear_area < SMALLEST_CLEAR_AREA and len(clear) <= mask.sum() / 2:
-        raise UnusablePrint("No ridges can be seen in the image. Clean the glass and take the print again.")
+        raise UnusablePrint(
+            "no-ridges", tr("No ridges can be seen in the image. Clean the glass and take the print again.")
+        )
     if clear_area < SMALLEST_CLEAR_AREA or (extent := _extent(mask))[0] < NARROWEST_SKIN:
-        raise UnusablePrint("Too little of the finger is in the image. Lay it flat on the middle of the glass.")
+        raise UnusablePrint(
+            "too-little-finger", tr("Too little of the finger is in the image. Lay it flat on the middle of the glass.")
+        )
     if len(minutiae) < FEWEST_MINUTIAE or _bend(clear) < LEAST_BEND:
-        raise UnusablePrint("The lines in the image do not bend and branch like a finger's. Take the print again.")
+        raise UnusablePrint(
+            "not-a-fingerprint",
+            tr("The lines in the image do not bend and branch like a finger's. Take the print again."),
+        )
     if _apart(_fingertips(maps, mask)) or (extent[1] > WIDE_SKIN and _apart(_cores(maps, mask))):
-        raise UnusablePrint("The image holds several prints. Save each in a file of its own.")
+        raise UnusablePrint("several-prints", tr("The image holds several prints. Save each in a file of its own."))
 
 
 def _extent(mask: Array) -> Array:
@@ -38,20 +47,22 @@ def _extent(mask: Array) -> Array:
     return np.asarray(CELL * np.sqrt(12 * np.maximum(np.linalg.eigvalsh(spread), 0)))
 
 
-def _bend(flow: Array) -> float:
-    return float(1 - abs(flow.sum()) / np.abs(flow).sum())
+def _bend(orientation: Array) -> float:
+    return float(1 - abs(orientation.sum()) / np.abs(orientation).sum())
 
 
 def _fingertips(maps: Maps, mask: Array) -> list[complex]:
     _, patches, statistics, centres = cv2.connectedComponentsWithStats(mask.astype(np.uint8))
     large = np.flatnonzero(statistics[1:, cv2.CC_STAT_AREA] * CELL**2 > FINGERTIP_AREA) + 1
-    return [CELL * complex(*centres[patch]) for patch in large if _bend(maps.flow[patches == patch]) > FINGERTIP_BEND]
+    return [
+        CELL * complex(*centres[patch]) for patch in large if _bend(maps.orientation[patches == patch]) > FINGERTIP_BEND
+    ]
 
 
 def _cores(maps: Maps, mask: Array) -> list[complex]:
     """For fingers that touch, and so make one patch. A rolled finger's edges have false cores."""
     depth = CELL * cv2.distanceTransform(np.pad(mask, 1).astype(np.uint8), cv2.DIST_L2, 3)[1:-1, 1:-1]
-    cores = find_singularities(maps.flow, mask, most=8).cores
+    cores = find_singularities(maps.orientation, mask, most=8).cores
     return [core for core in cores if depth[int(core.imag) // CELL, int(core.real) // CELL] > CORE_DEPTH]
 
 

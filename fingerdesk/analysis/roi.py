@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from fingerdesk.prints import Pixels
+from fingerdesk.model.prints import Pixels
 
 DEFAULT_ROI_SIZE = 128  # px
 SMALLEST_ROI_SIZE = 32

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from fingerdesk.analysis.network import CELL, CELL_CENTRE
-from fingerdesk.prints import Array
+from fingerdesk.model.prints import Array
 
 SMOOTHING = 6.0  # px
 EDGE_MARGIN = 8  # px of skin needed all round
@@ -31,14 +31,14 @@ def cell_centres(shape: tuple[int, ...]) -> Array:
     return np.asarray(CELL * (columns + 1j * rows) + CELL_CENTRE * (1 + 1j))
 
 
-def find_singularities(flow: Array, mask: Array, most: int = 2) -> Singularities:
+def find_singularities(orientation: Array, mask: Array, most: int = 2) -> Singularities:
     """By the Poincaré index round each corner where four cells meet; the `most` clearest of each kind."""
-    field = smooth(flow * mask, SMOOTHING)
+    field = smooth(orientation * mask, SMOOTHING)
     corners = [field[:-1, :-1], field[:-1, 1:], field[1:, 1:], field[1:, :-1]]
     turns = np.rint(sum(np.angle(corners[i] * corners[i - 1].conj()) for i in range(4)) / (2 * np.pi))
     reach = np.ones((2 * EDGE_MARGIN // CELL + 1,) * 2, np.uint8)
     inside = cv2.erode(mask.astype(np.uint8), reach, borderValue=(0,))
-    clarity = (inside * smooth(np.abs(flow) * mask, SURROUNDINGS).real)[:-1, :-1]
+    clarity = (inside * smooth(np.abs(orientation) * mask, SURROUNDINGS).real)[:-1, :-1]
     places = cell_centres(turns.shape) + CELL / 2 * (1 + 1j)
 
     def clearest(index: int) -> list[complex]:

@@ -9,12 +9,34 @@ from typing import Annotated
 import typer
 
 from fingerdesk import __version__
-from fingerdesk.cli import administering, capturing, converting, enrolling, identifying, measuring, records, safekeeping
+from fingerdesk.cli import (
+    administering,
+    backups,
+    capturing,
+    converting,
+    enrolling,
+    identifying,
+    importing,
+    inspecting,
+    measuring,
+    records,
+)
 from fingerdesk.cli.options import RegistryOption
 from fingerdesk.cli.output import complain
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
-for group in enrolling, identifying, records, safekeeping, administering, capturing, converting, measuring:
+for group in (
+    enrolling,
+    importing,
+    identifying,
+    inspecting,
+    records,
+    backups,
+    administering,
+    capturing,
+    converting,
+    measuring,
+):
     app.add_typer(group.commands)
 
 
@@ -25,6 +47,9 @@ def window(
     version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False,
 ) -> None:
     """Enroll fingerprints and identify people. With no command, open the window."""
+    from fingerdesk.logs import start_logging
+
+    start_logging()
     if version:
         print(__version__)
         raise typer.Exit
@@ -58,7 +83,7 @@ def run(open_window: Callable[[str | None, bool], None]) -> None:
     try:
         app(prog_name="fingerdesk", obj=open_window)
     except Exception as error:
-        from fingerdesk.desk.faults import explain
+        from fingerdesk.logs import explain
 
         complain(explain(error))
         sys.exit(1)

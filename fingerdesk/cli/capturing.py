@@ -7,6 +7,7 @@ import typer
 
 from fingerdesk.cli.options import JsonOption
 from fingerdesk.cli.output import complain, report
+from fingerdesk.language import tr
 
 commands = typer.Typer()
 
@@ -14,8 +15,8 @@ commands = typer.Typer()
 @commands.command()
 def readers(as_json: JsonOption = False) -> None:
     """List the readers, and say what is wrong with any that cannot be used."""
-    from fingerdesk.readers import NO_READER, find_readers, problem_with
-    from fingerdesk.readers.settings import ReaderSettings
+    from fingerdesk.capture.readers import NO_READER, find_readers, problem_with
+    from fingerdesk.capture.readers.settings import ReaderSettings
 
     found = find_readers(ReaderSettings.load())
     for reader in found:
@@ -23,7 +24,7 @@ def readers(as_json: JsonOption = False) -> None:
         words = f"{reader.key}: {reader.name}. {problem or 'Ready.'}"
         report(as_json, words, reader=reader.key, name=reader.name, ready=not problem, problem=problem)
     if not found:
-        complain(NO_READER)
+        complain(tr(NO_READER))
 
 
 @commands.command()
@@ -34,20 +35,25 @@ def capture(
     as_json: JsonOption = False,
 ) -> None:
     """Take one print."""
-    from fingerdesk.desk.capture import capture_one
-    from fingerdesk.desk.sample import picture_of
+    from fingerdesk.capture.best_frame import capture_one
+    from fingerdesk.capture.readers import NO_READER, find_readers, preferred
+    from fingerdesk.capture.readers.reader import ReaderError
+    from fingerdesk.capture.readers.settings import ReaderSettings
+    from fingerdesk.capture.readers.simulated import SimulatedReader
     from fingerdesk.files.images import image_encoder
-    from fingerdesk.files.private import write_private
-    from fingerdesk.readers import NO_READER, find_readers, preferred
-    from fingerdesk.readers.reader import ReaderError
-    from fingerdesk.readers.settings import ReaderSettings
-    from fingerdesk.readers.simulated import SimulatedReader
+    from fingerdesk.files.outputs import write_private
+    from fingerdesk.methods.sample import picture_of
 
     encode, settings, simulated = image_encoder(out), ReaderSettings.load(), SimulatedReader()
     simulated.touch(0)
     chosen = preferred([simulated] if reader == simulated.key else find_readers(settings), reader or settings.chosen)
     if chosen is None or reader not in ("", chosen.key):
-        raise ReaderError(f"There is no reader '{reader}'. 'fingerdesk readers' lists them." if reader else NO_READER)
+        raise ReaderError(
+            "no-reader",
+            tr("There is no reader '{0}'. 'fingerdesk readers' lists them.").format(reader)
+            if reader
+            else tr(NO_READER),
+        )
     sample = capture_one(chosen, timeout, complain)
     write_private(out, encode(picture_of(sample.taken)))
     report(

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from fingerdesk.cli.options import DpiOption, EditionOption, JsonOption, SizeOption, stated
+from fingerdesk.cli.options import DpiOption, EditionOption, JsonOption, SizeOption, read_options
 from fingerdesk.cli.output import complain, report
 
 commands = typer.Typer()
@@ -22,16 +22,15 @@ def convert(
     as_json: JsonOption = False,
 ) -> None:
     """Convert between image and template formats, at 500 dpi. Needs no registry."""
+    from fingerdesk.analysis.reading import read_part
+    from fingerdesk.desk.exchange.converting import FingerView, write_prints
     from fingerdesk.files.contents import only_part, read_contents
-    from fingerdesk.files.converting import write_parts
 
-    contents = read_contents(source, stated(dpi, size))
+    contents = read_contents(source, read_options(dpi, size))
     if number and number > len(contents.parts):
         raise typer.BadParameter(f"The file holds {len(contents.parts)} prints.", param_hint="--number")
-    if out.exists() and out.samefile(source):
-        raise typer.BadParameter("OUT would overwrite IN.")
     parts = [contents.parts[number - 1]] if number else contents.parts or [only_part(contents)]
-    write_parts(out, parts, edition)
+    write_prints(out, [FingerView(part.finger, read_part(part, dpi)) for part in parts], edition, [source])
     for name, why in contents.skipped.items():
         complain(f"Skipped {name}: {why}")
     report(as_json, f"Saved {out}.", file=str(out), prints=len(parts))

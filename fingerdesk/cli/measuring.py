@@ -13,7 +13,7 @@ from fingerdesk.cli.options import (
     SettingsOption,
     SizeOption,
     chosen_method,
-    stated,
+    read_options,
 )
 from fingerdesk.cli.output import progress_bar, report
 
@@ -51,7 +51,13 @@ def evaluate(
         raise typer.BadParameter("Only roughsets reads handwriting.", param_hint="--method")
     with progress_bar("Evaluating") as progress:
         result = accuracy.evaluate(
-            folder, chosen_method(method, settings), enroll, k, stated(dpi, size), progress, handwriting=handwriting
+            folder,
+            chosen_method(method, settings),
+            enroll,
+            k,
+            read_options(dpi, size),
+            progress,
+            handwriting=handwriting,
         )
     if scores:
         result.write_scores(folder, scores)
@@ -76,7 +82,7 @@ def tables(
     if handwriting and paper != "roughsets":
         raise typer.BadParameter("Only roughsets reads handwriting.", param_hint="--handwriting")
     headings: list[str] = []
-    for row in paper_table(paper, folder, stated(dpi, size), handwriting):
+    for row in paper_table(paper, folder, read_options(dpi, size), handwriting):
         cells = (
             f"{value:.2g}" if name == "p" else f"{value:.1f}" if isinstance(value, float) else str(value)
             for name, value in row.items()

@@ -8,9 +8,10 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from fingerdesk.files.contents import ReadOptions
+
 if TYPE_CHECKING:
     from fingerdesk.desk.desk import Desk
-    from fingerdesk.files.contents import Stated
     from fingerdesk.methods.method import Method
 
 RegistryOption = Annotated[
@@ -48,13 +49,13 @@ def chosen_method(name: str, settings: list[str] | None = None) -> "Method":
         raise typer.BadParameter(str(error), param_hint="--set") from error
 
 
-def stated(dpi: float | None, size: str | None) -> "Stated":
-    from fingerdesk.files.contents import Stated
+def read_options(dpi: float | None, size: str | None) -> "ReadOptions":
+    from fingerdesk.files.contents import ReadOptions
 
     sides = re.fullmatch(r"(\d{1,5})x(\d{1,5})", size or "")
     if size and not sides:
         raise typer.BadParameter("Write it like 300x400.", param_hint="--size")
-    return Stated(dpi, (int(sides[1]), int(sides[2])) if sides else None)
+    return ReadOptions(dpi, (int(sides[1]), int(sides[2])) if sides else None)
 
 
 def operator() -> str:

@@ -110,7 +110,8 @@ def export(
     as_json: JsonOption = False,
 ) -> None:
     """Write one person's data, or a table, unencrypted."""
-    from fingerdesk.desk import exporting
+    from fingerdesk.desk.exchange import exporting
+    from fingerdesk.desk.inspection import moment_table
     from fingerdesk.files.spreadsheets import write_table
     from fingerdesk.methods.moments import Moments
 
@@ -122,5 +123,5 @@ def export(
         elif table == "people":
             write_table(out, exporting.people_table(desk))
         else:
-            write_table(out, exporting.moment_table(desk, Moments(), table == "printed-moments", progress))
+            write_table(out, moment_table(desk, Moments(), table == "printed-moments", progress))
     report(as_json, f"Saved {out}. It is not encrypted.", file=str(out))

@@ -2,9 +2,9 @@
 
 from fingerdesk.cli.identifying import report_verdict
 from fingerdesk.cli.output import progress_bar
-from fingerdesk.desk.demo import ENROLLED, VISITORS, demo_name, demo_sample, empty_demo_desk, enroll_demo_people
+from fingerdesk.demo import ENROLLED, VISITORS, demo_name, demo_sample, empty_demo_desk, enroll_demo_people
 from fingerdesk.desk.sitting import IMPRESSIONS_WANTED
-from fingerdesk.prints import Finger
+from fingerdesk.model.prints import Finger
 
 
 def run_demo() -> None:

@@ -3,12 +3,13 @@
 from typing import NamedTuple
 
 from fingerdesk.desk.desk import Desk
-from fingerdesk.prints import FingerdeskError
+from fingerdesk.language import tr
+from fingerdesk.model.errors import FingerdeskError
+from fingerdesk.model.text import clean_operator
 from fingerdesk.registry import operators
 from fingerdesk.registry.audit import AuditEntry, read_trail
 from fingerdesk.registry.errors import WrongPassphrase
 from fingerdesk.registry.operators import Operator, Role
-from fingerdesk.text import clean_operator
 
 
 class AuditTrail(NamedTuple):
@@ -33,7 +34,7 @@ def add_operator(desk: Desk, name: str, passphrase: str, role: Role, *, replacin
         if replacing:
             _check_other(desk, name)
         elif operators.find_operator(connection, registry.keyring.data_key, name):
-            raise FingerdeskError(f"There is already an operator named {name}.")
+            raise FingerdeskError("operator-exists", tr("There is already an operator named {0}.").format(name))
         operators.put_operator(connection, registry.keyring.data_key, Operator(name, role), passphrase)
         registry.log(f"{'reset' if replacing else 'added'} {role} {name}")
 
@@ -50,9 +51,9 @@ def _check_other(desk: Desk, name: str) -> None:
     with desk.registry.database.transaction() as connection:
         known = operators.find_operator(connection, desk.registry.keyring.data_key, name)
     if known is None:
-        raise FingerdeskError(f"There is no operator named {name}.")
+        raise FingerdeskError("no-such-operator", tr("There is no operator named {0}.").format(name))
     if known.name == desk.registry.operator.name:
-        raise FingerdeskError("Another administrator must do this to your own account.")
+        raise FingerdeskError("own-account", tr("Another administrator must do this to your own account."))
 
 
 def sign_in_again(desk: Desk, name: str, passphrase: str) -> None:

@@ -8,13 +8,15 @@ import numpy as np
 
 from fingerdesk.analysis.advice import Advice, advise
 from fingerdesk.desk.mirror import Mirror
-from fingerdesk.desk.sample import Refusal, Sample
+from fingerdesk.language import tr
 from fingerdesk.methods import MATCHER
 from fingerdesk.methods.gallery import Template
 from fingerdesk.methods.minutiae.scale import SAME_SITTING, threshold
-from fingerdesk.prints import Finger, FingerdeskError
-from fingerdesk.registry.records import Person
-from fingerdesk.text import fold
+from fingerdesk.methods.sample import Refusal, Sample
+from fingerdesk.model.errors import FingerdeskError
+from fingerdesk.model.prints import Finger
+from fingerdesk.model.records import Person
+from fingerdesk.model.text import fold
 
 MOST_IMPRESSIONS = 50  # of one finger at a time; checking them against each other is quadratic
 LEAST_QUALITY = 25
@@ -89,16 +91,22 @@ def sound_touches(fingers: Sequence[FingerPrints]) -> tuple[list[tuple[Finger, S
     touches, refused = [], []
     for finger, samples in fingers:
         if len(samples) > MOST_IMPRESSIONS:
-            raise FingerdeskError(f"At most {MOST_IMPRESSIONS} impressions of a finger can be enrolled at a time.")
+            raise FingerdeskError(
+                "too-many-impressions",
+                tr("At most {0} impressions of a finger can be enrolled at a time.").format(MOST_IMPRESSIONS),
+            )
         faults = {sample: too_poor(sample) for sample in samples}
         kept = _largest_group(sample for sample in samples if not faults[sample])
         touches += [(finger, sample) for sample in samples if sample in kept]
         mismatch = "It does not match the other impressions of this finger."
-        refused += [Refusal(sample.source, faults[sample] or mismatch) for sample in samples if sample not in kept]
+        refused += [
+            Refusal(sample.source, "poor-print", faults[sample] or mismatch) for sample in samples if sample not in kept
+        ]
     if refused and not touches:
         poor = [refusal.reason for refusal in refused if refusal.reason != mismatch]
         raise FingerdeskError(
-            poor[0] if poor else "The impressions do not match each other. Take them again, all from one finger."
+            "impressions-differ",
+            poor[0] if poor else "The impressions do not match each other. Take them again, all from one finger.",
         )
     return touches, refused
 
@@ -130,4 +138,7 @@ def check_positions(mirror: Mirror, person: Person, touches: list[tuple[Finger, 
     pairs = [(a, b) for a, b in (*combinations(new, 2), *product(new, stored)) if a[0] != b[0]]
     for (finger, template), (other, others_template) in pairs:
         if MATCHER.score(template, others_template) >= threshold(10 * len(pairs)):
-            raise FingerdeskError(f"The {finger.words} and the {other.words} are the same finger. Take the right one.")
+            raise FingerdeskError(
+                "same-finger-twice",
+                tr("The {0} and the {1} are the same finger. Take the right one.").format(finger.words, other.words),
+            )

@@ -11,19 +11,22 @@ from fingerdesk.desk import enrollment, identification, records
 from fingerdesk.desk.checks import FingerPrints
 from fingerdesk.desk.enrollment import Enrollment, EnrollmentOptions
 from fingerdesk.desk.mirror import Mirror, derive
-from fingerdesk.desk.sample import Sample, from_stored
-from fingerdesk.desk.verdict import NOBODY, Poll, Verdict
+from fingerdesk.desk.verdict import NOBODY, CandidateList, Verdict
 from fingerdesk.files.contents import NO_IMAGE
 from fingerdesk.files.minutiae.view import MinutiaeView
+from fingerdesk.language import tr
 from fingerdesk.methods import MATCHER
+from fingerdesk.methods.gallery import Gallery
 from fingerdesk.methods.method import Method
+from fingerdesk.methods.sample import Sample, from_stored
 from fingerdesk.methods.vote import DEFAULT_K
-from fingerdesk.prints import FingerdeskError, Print
+from fingerdesk.model.errors import FingerdeskError
+from fingerdesk.model.prints import Print
+from fingerdesk.model.records import Impression, Person, Visit
+from fingerdesk.model.text import clean_operator
 from fingerdesk.registry.operators import DEFAULT_OPERATOR, Role
-from fingerdesk.registry.records import Impression, Person, Visit
 from fingerdesk.registry.store import Registry
 from fingerdesk.runtime import Progress, in_parallel, no_progress
-from fingerdesk.text import clean_operator
 
 
 class Desk:
@@ -88,6 +91,18 @@ class Desk:
             finally:
                 self._changing = not outermost
 
+    @contextmanager
+    def transaction(self) -> Iterator[None]:
+        """What is changed inside is saved together, or not at all."""
+        with self.changing():
+            yield
+
+    @contextmanager
+    def gallery(self, method: Method) -> Iterator[Gallery]:
+        """A method's templates of everyone. Nothing changes meanwhile."""
+        with self.reading() as mirror:
+            yield mirror.gallery(method)
+
     def forget(self) -> None:
         """Read everything afresh next time."""
         self._mirror = Mirror(self.registry)
@@ -126,7 +141,7 @@ class Desk:
         with self.reading():
             data = self.registry.image(impression.key)
         if not data:
-            raise FingerdeskError("That impression has been removed from the registry.")
+            raise FingerdeskError("impression-removed", tr("That impression has been removed from the registry."))
         return from_stored(data, impression.dpi)
 
     def enroll(
@@ -175,6 +190,11 @@ class Desk:
         with self.changing() as mirror:
             return identification.record_visit(mirror, verdict, how)
 
+    def permit_export(self, what: str) -> None:
+        """Only administrators export, and each export is audited."""
+        with self.exclusive(Role.ADMINISTRATOR):
+            self.registry.log(f"exported-{what}")
+
     def check_in(self, person_id: str, reason: str) -> Visit:
         """Record a visit on the operator's word."""
         with self.changing() as mirror:
@@ -202,16 +222,18 @@ class Desk:
                 records.erase(mirror, mirror.person(person_id).keys)
             self._mirror.refresh()
 
-    def poll(self, sample: Sample, method: Method, k: int = DEFAULT_K, progress: Progress = no_progress) -> Poll:
+    def poll(
+        self, sample: Sample, method: Method, k: int = DEFAULT_K, progress: Progress = no_progress
+    ) -> CandidateList:
         """Any method's k nearest persons and their votes. This decides nothing."""
         self.prepare(progress, method)
         with self.reading() as mirror:
             gallery, probe = mirror.gallery(method), sample.template_for(method)
             return identification.named(mirror, method.rank(probe, gallery, k)) if probe and len(gallery) else NOBODY
 
-    def likeness(self, sample: Sample, person_id: str, method: Method) -> float:
+    def score(self, sample: Sample, person_id: str, method: Method) -> float:
         """Any method's score for a claim to be this person. This decides nothing."""
         if not (probe := sample.template_for(method)):
-            raise FingerdeskError(NO_IMAGE)
+            raise FingerdeskError("no-image", tr(NO_IMAGE))
         with self.reading() as mirror:
-            return method.likeness(probe, mirror.gallery(method), mirror.person(person_id).key)
+            return method.score_claim(probe, mirror.gallery(method), mirror.person(person_id).key)

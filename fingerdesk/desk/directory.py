@@ -3,8 +3,8 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
-from fingerdesk.registry.records import Doubt, Person
-from fingerdesk.text import fold
+from fingerdesk.model.records import Doubt, Person
+from fingerdesk.model.text import fold
 
 
 class Directory:

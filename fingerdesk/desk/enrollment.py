@@ -6,19 +6,20 @@ from typing import TypedDict
 
 from fingerdesk.desk.checks import FingerPrints, check_positions, find_twins, is_holder, sound_touches
 from fingerdesk.desk.mirror import Mirror
-from fingerdesk.desk.sample import Refusal, Sample
+from fingerdesk.language import tr
 from fingerdesk.methods import MATCHER
-from fingerdesk.prints import Finger, FingerdeskError
-from fingerdesk.registry.records import Consent, Doubt, Excuse, Impression, Person, now
-from fingerdesk.registry.sealing import new_row_key
-from fingerdesk.text import clean_id, clean_name, clean_notes, clean_reason
+from fingerdesk.methods.sample import Refusal, Sample
+from fingerdesk.model.errors import FingerdeskError
+from fingerdesk.model.prints import Finger
+from fingerdesk.model.records import BiometricException, Consent, Doubt, Impression, Person, new_row_key, now
+from fingerdesk.model.text import clean_id, clean_name, clean_notes, clean_reason
 
 SAME_FINGER = "the same finger"
 
 
 class EnrollmentOptions(TypedDict, total=False):
     consent: Consent | None
-    excuses: Sequence[Excuse]  # for fingers that gave no print
+    excuses: Sequence[BiometricException]  # for fingers that gave no print
     notes: str
     same_person: bool  # the operator vouches that the ID's record is this person's
     kept_apart: str  # the operator's reason for enrolling a finger that matches someone else's
@@ -35,13 +36,15 @@ class Enrollment:
 
 class IdInUse(FingerdeskError):
     def __init__(self, holder: Person) -> None:
-        super().__init__(f"The ID belongs to {holder.label}, and nothing shows that this is the same person.")
+        super().__init__(
+            "id-in-use", f"The ID belongs to {holder.label}, and nothing shows that this is the same person."
+        )
         self.holder = holder
 
 
 class AlreadyEnrolled(FingerdeskError):
     def __init__(self, holder: Person, impression: int, sample: Sample) -> None:
-        super().__init__(f"This finger is already enrolled, as {holder.label}.")
+        super().__init__("already-enrolled", f"This finger is already enrolled, as {holder.label}.")
         self.holder, self.impression, self.sample = holder, impression, sample
 
 
@@ -57,7 +60,8 @@ def enroll(
     person = _with_details(holder or Person(person_id, edited=now()), name, options, mirror.registry.operator.name)
     if touches and person.consent and not person.consent.given:
         raise FingerdeskError(
-            f"{person.label} has refused consent, so no print may be stored. Record their consent first."
+            "consent-refused",
+            tr("{0} has refused consent, so no print may be stored. Record their consent first.").format(person.label),
         )
     if options.get("retake"):
         person = _without(person, {finger for finger, _ in touches})
@@ -82,13 +86,16 @@ def _with_details(person: Person, name: str, options: EnrollmentOptions, operato
     if consent := options.get("consent"):
         if person.impressions and not consent.given:
             raise FingerdeskError(
-                f"{person.label} has prints stored. To withdraw consent, an administrator erases the record."
+                "has-prints",
+                tr("{0} has prints stored. To withdraw consent, an administrator erases the record.").format(
+                    person.label
+                ),
             )
         person = replace(
             person, consent=consent._replace(guardian=clean_name(consent.guardian), operator=operator, time=now())
         )
     excuses = {
-        excuse.finger: Excuse(excuse.finger, clean_reason(excuse.reason))
+        excuse.finger: BiometricException(excuse.finger, clean_reason(excuse.reason))
         for excuse in (*person.excuses, *options.get("excuses", ()))
     }
     return replace(person, excuses=tuple(excuses.values()))

@@ -4,15 +4,15 @@ from dataclasses import replace
 
 from fingerdesk.desk.checks import same_finger
 from fingerdesk.desk.mirror import Mirror
-from fingerdesk.desk.sample import Sample
-from fingerdesk.desk.verdict import NOBODY, Decision, Nominee, Poll, Verdict, decide, decide_claim
+from fingerdesk.desk.verdict import NOBODY, Candidate, CandidateList, Decision, Verdict, decide, decide_claim
+from fingerdesk.language import tr
 from fingerdesk.methods import MATCHER
 from fingerdesk.methods.gallery import Gallery
 from fingerdesk.methods.minutiae.scale import REVIEW_MARGIN, SECOND_FINGER, threshold
+from fingerdesk.methods.sample import Sample
 from fingerdesk.methods.vote import DEFAULT_K, Ranking, vote
-from fingerdesk.prints import FingerdeskError
-from fingerdesk.registry.records import Person, Visit, now
-from fingerdesk.registry.sealing import new_row_key
+from fingerdesk.model.errors import FingerdeskError
+from fingerdesk.model.records import Person, Visit, new_row_key, now
 
 MOST_FINALISTS = 5
 
@@ -20,12 +20,12 @@ MOST_FINALISTS = 5
 def identify(mirror: Mirror, sample: Sample, k: int, after: Verdict | None) -> Verdict:
     gallery = mirror.gallery(MATCHER)
     nearest, poll = _search(mirror, sample, gallery, k)
-    decision, reason = decide([nominee.score for nominee in nearest], least := threshold(len(gallery)))
+    decision, reason = decide([candidate.score for candidate in nearest], least := threshold(len(gallery)))
     if decision is Decision.MATCH:
         return Verdict(decision, nearest[0].person, reason, poll, sample)
-    finalists = tuple(nominee.person for nominee in nearest if nominee.score >= least - REVIEW_MARGIN)
+    finalists = tuple(candidate.person for candidate in nearest if candidate.score >= least - REVIEW_MARGIN)
     person = _settle(mirror, sample, after) if after else None
-    if person and all(nominee.score < least for nominee in nearest if nominee.person.key != person.key):
+    if person and all(candidate.score < least for candidate in nearest if candidate.person.key != person.key):
         return Verdict(
             Decision.MATCH, person, "The two fingers together match this person and nobody else.", poll, sample
         )
@@ -49,7 +49,7 @@ def _settle(mirror: Mirror, second: Sample, first: Verdict) -> Person | None:
 def verify(mirror: Mirror, sample: Sample, person: Person) -> Verdict:
     gallery = mirror.gallery(MATCHER).of_person(person.key)
     if not len(gallery):
-        raise FingerdeskError(f"{person.label} has no prints enrolled.")
+        raise FingerdeskError("no-prints", tr("{0} has no prints enrolled.").format(person.label))
     nearest, poll = _search(mirror, sample, gallery, DEFAULT_K)
     decision, reason = decide_claim(nearest[0].score, threshold(len(gallery)))
     return Verdict(decision, person if decision is Decision.MATCH else None, reason, poll, sample)
@@ -60,7 +60,7 @@ def record_visit(mirror: Mirror, verdict: Verdict, how: str) -> Verdict:
     assert verdict.sample
     registry, key, digest = mirror.registry, verdict.person.key, verdict.sample.digest
     if key not in mirror.people:
-        raise FingerdeskError("That record has just been changed at another desk. Try again.")
+        raise FingerdeskError("changed-elsewhere", tr("That record has just been changed at another desk. Try again."))
     visits, time = registry.visits(key), now()
     earlier = [visit for visit in visits if (visit.digest, visit.time[:10]) != (digest, time[:10])]
     if earlier == visits:
@@ -69,7 +69,7 @@ def record_visit(mirror: Mirror, verdict: Verdict, how: str) -> Verdict:
     return replace(verdict, last_visit=earlier[-1] if earlier else None)
 
 
-def _search(mirror: Mirror, sample: Sample, gallery: Gallery, k: int) -> tuple[list[Nominee], Poll]:
+def _search(mirror: Mirror, sample: Sample, gallery: Gallery, k: int) -> tuple[list[Candidate], CandidateList]:
     """The nearest persons, whatever k is, and the vote of the k nearest."""
     if not len(gallery):
         return [], NOBODY
@@ -79,6 +79,6 @@ def _search(mirror: Mirror, sample: Sample, gallery: Gallery, k: int) -> tuple[l
     )
 
 
-def named(mirror: Mirror, ranking: Ranking) -> Poll:
-    nominees = [Nominee(mirror.people[c.person], c.impression, c.score, c.votes) for c in ranking.candidates]
-    return Poll(nominees, None if ranking.voted is None else mirror.people[ranking.voted])
+def named(mirror: Mirror, ranking: Ranking) -> CandidateList:
+    candidates = [Candidate(mirror.people[c.person], c.impression, c.score, c.votes) for c in ranking.candidates]
+    return CandidateList(candidates, None if ranking.voted is None else mirror.people[ranking.voted])

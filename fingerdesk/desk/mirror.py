@@ -5,16 +5,18 @@ from functools import partial
 from itertools import islice
 
 from fingerdesk.analysis import analyse
-from fingerdesk.desk.sample import Sample, from_stored
+from fingerdesk.language import tr
 from fingerdesk.methods import MATCHER
 from fingerdesk.methods.gallery import Entry, Gallery, Template
 from fingerdesk.methods.method import Method
-from fingerdesk.prints import FingerdeskError, Print, UnusablePrint
+from fingerdesk.methods.sample import Sample, from_stored
+from fingerdesk.model.errors import FingerdeskError, UnusablePrint
+from fingerdesk.model.prints import Print
+from fingerdesk.model.records import Impression, Person
+from fingerdesk.model.text import clean_id
 from fingerdesk.registry.keyring import Gone
-from fingerdesk.registry.records import Impression, Person
 from fingerdesk.registry.store import Registry
 from fingerdesk.runtime import in_parallel
-from fingerdesk.text import clean_id
 
 Stored = tuple[Impression, bytes | None]  # with its file
 
@@ -63,7 +65,7 @@ class Mirror:
     def person(self, person_id: str) -> Person:
         if person := self.by_id.get(clean_id(person_id)):
             return person
-        raise FingerdeskError(f"Nobody has the ID {clean_id(person_id)}.")
+        raise FingerdeskError("no-such-person", tr("Nobody has the ID {0}.").format(clean_id(person_id)))
 
     def gallery(self, method: Method) -> Gallery:
         while batch := self.underived(method)[0]:

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 from itertools import product
 
 from fingerdesk.desk.desk import Desk
-from fingerdesk.desk.sample import Sample
 from fingerdesk.methods import MATCHER
-from fingerdesk.prints import Array
-from fingerdesk.registry.records import Impression, Person
+from fingerdesk.methods.sample import Sample
+from fingerdesk.model.prints import Array
+from fingerdesk.model.records import Impression, Person
 
 
 @dataclass(frozen=True)

@@ -4,14 +4,14 @@ from collections.abc import Collection
 from dataclasses import replace
 
 from fingerdesk.desk.mirror import Mirror
+from fingerdesk.language import tr
 from fingerdesk.methods import MATCHER
-from fingerdesk.prints import FingerdeskError
+from fingerdesk.model.errors import FingerdeskError
+from fingerdesk.model.records import Person, Visit, new_row_key, now
+from fingerdesk.model.text import clean_id, clean_name, clean_notes, clean_reason
 from fingerdesk.registry.errors import Damaged
 from fingerdesk.registry.keyring import Gone
-from fingerdesk.registry.records import Person, Visit, now
-from fingerdesk.registry.sealing import new_row_key
 from fingerdesk.registry.store import Registry
-from fingerdesk.text import clean_id, clean_name, clean_notes, clean_reason
 
 ERASURE_LIMITS = "Earlier backups, exports and a database server's own logs still hold the person."
 
@@ -25,7 +25,9 @@ def edit(mirror: Mirror, person: Person, new_id: str | None, name: str | None, n
         edited=now(),
     )
     if (holder := mirror.by_id.get(edited.id, person)) is not person:
-        raise FingerdeskError(f"That ID belongs to {holder.label}. Choose another, or merge the two records.")
+        raise FingerdeskError(
+            "id-in-use", tr("That ID belongs to {0}. Choose another, or merge the two records.").format(holder.label)
+        )
     mirror.registry.save(edited)
     mirror.registry.log("edited", person.key)
     return edited
@@ -62,7 +64,7 @@ def erase(mirror: Mirror, keys: Collection[int]) -> None:
 
 def join(mirror: Mirror, person: Person, other: Person) -> Person:
     if person.key == other.key:
-        raise FingerdeskError("Choose two different records.")
+        raise FingerdeskError("same-record", tr("Choose two different records."))
     notes = " ".join(
         filter(None, [person.notes, other.notes, f"Also enrolled as {other.label}." * (other.id != person.id)])
     )

@@ -6,8 +6,8 @@ from pathlib import Path
 
 from fingerdesk.desk.desk import Desk
 from fingerdesk.methods import METHODS
+from fingerdesk.model.errors import RegistryError
 from fingerdesk.registry.copying import clone, open_backup, replace_people, write_backup
-from fingerdesk.registry.errors import RegistryError
 from fingerdesk.registry.operators import Role
 from fingerdesk.runtime import Progress, no_progress
 

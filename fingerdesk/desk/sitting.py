@@ -3,11 +3,13 @@
 from dataclasses import dataclass, field, replace
 
 from fingerdesk.desk.checks import MOST_IMPRESSIONS, FingerPrints, same_finger, too_poor
-from fingerdesk.desk.sample import Sample
+from fingerdesk.language import tr
 from fingerdesk.methods import MATCHER
 from fingerdesk.methods.minutiae.scale import LOWEST_THRESHOLD
-from fingerdesk.prints import Finger, FingerdeskError
-from fingerdesk.registry.records import Excuse
+from fingerdesk.methods.sample import Sample
+from fingerdesk.model.errors import FingerdeskError
+from fingerdesk.model.prints import Finger
+from fingerdesk.model.records import BiometricException
 
 DEFAULT_FINGERS = Finger.RIGHT_INDEX, Finger.LEFT_INDEX
 IMPRESSIONS_WANTED = 3
@@ -15,25 +17,25 @@ SPARE_FINGERS = [Finger(number) for number in (2, 7, 3, 8, 1, 6, 4, 9, 5, 10)]  
 
 
 @dataclass(frozen=True)
-class Sitting:
+class EnrollmentDraft:
     """Each step gives a new sitting, so a refused touch changes nothing."""
 
     touches: dict[Finger, tuple[Sample, ...]] = field(default_factory=lambda: dict.fromkeys(DEFAULT_FINGERS, ()))
     finger: Finger | None = DEFAULT_FINGERS[0]  # the one to take next; None when all are taken
-    excuses: tuple[Excuse, ...] = ()
+    excuses: tuple[BiometricException, ...] = ()
 
     @property
     def fingers(self) -> list[FingerPrints]:
         return [FingerPrints(finger, samples) for finger, samples in self.touches.items() if samples]
 
-    def choosing(self, finger: Finger) -> "Sitting":
+    def choosing(self, finger: Finger) -> "EnrollmentDraft":
         """Take this finger next, in place of the one that is due if that has no impression yet."""
         kept = {
             f: samples for f, samples in self.touches.items() if samples or f != self.finger or finger in self.touches
         }
         return replace(self, touches=kept | {finger: self.touches.get(finger, ())}, finger=finger)
 
-    def retaking(self) -> "Sitting":
+    def retaking(self) -> "EnrollmentDraft":
         """Drop the impressions of the finger in hand, or else of the last one taken."""
         taken = [finger for finger, samples in self.touches.items() if samples]
         if not taken:
@@ -41,41 +43,49 @@ class Sitting:
         finger = self.finger if self.finger in taken else taken[-1]
         return replace(self, touches=self.touches | {finger: ()}, finger=finger)
 
-    def excusing(self, reason: str) -> "Sitting":
+    def excusing(self, reason: str) -> "EnrollmentDraft":
         """Record why the finger that is due gives no print, and offer another in its place."""
         if self.finger is None:
             return self
-        excuses = (*self.excuses, Excuse(self.finger, reason))
+        excuses = (*self.excuses, BiometricException(self.finger, reason))
         touches = {finger: samples for finger, samples in self.touches.items() if finger != self.finger}
         used = {*touches, *(excuse.finger for excuse in excuses)}
         spares = sorted(
             (f for f in SPARE_FINGERS if f not in used), key=lambda f: f.is_right != excuses[-1].finger.is_right
         )
         touches = dict.fromkeys(spares[:1], ()) | touches
-        return Sitting(
+        return EnrollmentDraft(
             touches, next((f for f, samples in touches.items() if len(samples) < IMPRESSIONS_WANTED), None), excuses
         )
 
-    def adding(self, sample: Sample) -> "Sitting":
+    def adding(self, sample: Sample) -> "EnrollmentDraft":
         """Raises, with advice, if the touch is not a new impression of the finger that is due."""
         if not self.touches:
-            raise FingerdeskError("No prints are being taken from this person.")
+            raise FingerdeskError("no-prints-wanted", tr("No prints are being taken from this person."))
         if self.finger is None or len(self.touches[self.finger]) >= MOST_IMPRESSIONS:
-            raise FingerdeskError("All the impressions are taken. Save, or choose another finger.")
+            raise FingerdeskError(
+                "too-many-impressions", tr("All the impressions are taken. Save, or choose another finger.")
+            )
         if fault := too_poor(sample):
-            raise FingerdeskError(fault)
+            raise FingerdeskError("poor-print", fault)
         earlier = self.touches[self.finger]
         for finger, samples in self.touches.items():
             for other in samples:
                 if other.digest == sample.digest:
-                    raise FingerdeskError("That image is already taken. Each impression must be a new touch.")
+                    raise FingerdeskError(
+                        "repeated-image", tr("That image is already taken. Each impression must be a new touch.")
+                    )
                 if finger != self.finger and MATCHER.score(sample.template, other.template) >= LOWEST_THRESHOLD:
                     raise FingerdeskError(
-                        f"That is the {finger.words} finger again. Use the {self.finger.words} finger."
+                        "same-finger-twice",
+                        tr("That is the {0} finger again. Use the {1} finger.").format(finger.words, self.finger.words),
                     )
         if earlier and not any(same_finger(sample, other) for other in earlier):
             raise FingerdeskError(
-                f"That does not match the earlier touches. Use the {self.finger.words} finger, or retake it."
+                "impressions-differ",
+                tr("That does not match the earlier touches. Use the {0} finger, or retake it.").format(
+                    self.finger.words
+                ),
             )
         touches = self.touches | {self.finger: (*earlier, sample)}
         due = (finger for finger in (self.finger, *touches) if len(touches[finger]) < IMPRESSIONS_WANTED)

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
-from fingerdesk.desk.sample import Sample
 from fingerdesk.methods.minutiae.scale import REVIEW_MARGIN, in_words
-from fingerdesk.registry.records import Person, Visit
+from fingerdesk.methods.sample import Sample
+from fingerdesk.model.records import Person, Visit
 
 
 class Decision(StrEnum):
@@ -17,7 +17,7 @@ class Decision(StrEnum):
 
 
 @dataclass(frozen=True)
-class Nominee:
+class Candidate:
     """One of the persons nearest to a print."""
 
     person: Person
@@ -27,14 +27,14 @@ class Nominee:
 
 
 @dataclass(frozen=True)
-class Poll:
+class CandidateList:
     """What one method makes of a print."""
 
-    candidates: list[Nominee]  # best first
+    candidates: list[Candidate]  # best first
     voted: Person | None
 
 
-NOBODY = Poll([], None)
+NOBODY = CandidateList([], None)
 
 
 @dataclass(frozen=True)
@@ -42,7 +42,7 @@ class Verdict:
     decision: Decision
     person: Person | None  # only with a match
     reason: str
-    poll: Poll  # the default matcher's
+    poll: CandidateList  # the default matcher's
     sample: Sample | None = None
     finalists: tuple[Person, ...] = ()  # in a review: those whom another finger may settle between
     last_visit: Visit | None = None  # in a match: their latest before this one

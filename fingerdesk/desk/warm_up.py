@@ -2,12 +2,13 @@
 
 import numpy as np
 
-from fingerdesk.desk.demo import demo_sample
 from fingerdesk.desk.desk import Desk
 from fingerdesk.methods import MATCHER
 from fingerdesk.methods.gallery import Gallery
-from fingerdesk.prints import Finger
+from fingerdesk.methods.sample import Sample
 from fingerdesk.runtime import Progress
+from fingerdesk.synthetic.finger import grow_finger
+from fingerdesk.synthetic.impression import press
 
 
 def warm_up(desk: Desk, progress: Progress) -> None:
@@ -17,5 +18,5 @@ def warm_up(desk: Desk, progress: Progress) -> None:
 
 def warm_up_matcher() -> None:
     """Load the network, and load or compile the hot loops."""
-    template = demo_sample(0, Finger.UNKNOWN, 0).template
+    template = Sample.of(press(grow_finger(0), 0)).template
     MATCHER.search(template, Gallery.from_templates({0: template}, np.zeros(1, int)))

@@ -11,18 +11,21 @@ from typing import NamedTuple
 import numpy as np
 
 from fingerdesk.analysis import Analysis, analyse
-from fingerdesk.desk.sample import Sample, read_or_refuse
+from fingerdesk.analysis.reading import read_print
 from fingerdesk.evaluation.handwriting import handwriting_template
 from fingerdesk.evaluation.rates import ErrorCurve
-from fingerdesk.files.contents import AS_FOUND, Stated, read_print
+from fingerdesk.files.contents import AS_FOUND, ReadOptions
 from fingerdesk.files.folders import labelled_images
-from fingerdesk.files.private import private_file
+from fingerdesk.files.outputs import private_file
 from fingerdesk.files.spreadsheets import write_csv
+from fingerdesk.language import tr
 from fingerdesk.methods import MATCHER
 from fingerdesk.methods.gallery import Gallery, Template
 from fingerdesk.methods.method import Method
+from fingerdesk.methods.sample import Sample, read_or_refuse
 from fingerdesk.methods.vote import DEFAULT_K, Ranking
-from fingerdesk.prints import Array, FingerdeskError, UnusablePrint
+from fingerdesk.model.errors import FingerdeskError, UnusablePrint
+from fingerdesk.model.prints import Array
 from fingerdesk.runtime import Progress, in_parallel, no_progress, with_progress
 
 DEFAULT_ENROLLED = 3
@@ -97,7 +100,7 @@ class Evaluation:
     def write_scores(self, folder: Path, out: Path) -> None:
         names = [path.relative_to(folder).as_posix() for path in self.paths]
         rows = ((names[a], names[b], self.scores[a, b]) for a, b in combinations(range(len(names)), 2))
-        with private_file(out) as file:
+        with private_file(out, self.paths) as file:
             write_csv(file, chain([("a", "b", "score")], rows))
 
 
@@ -107,17 +110,21 @@ def labelled_fingers(folder: Path) -> tuple[list[Path], Array]:
     numbers: dict[object, int] = {}
     fingers = np.array([numbers.setdefault((image.person, image.finger), len(numbers)) for image in images])
     if len(images) > MOST_IMAGES:
-        raise FingerdeskError(f"At most {MOST_IMAGES} images can be evaluated; {folder} has {len(images)}.")
+        raise FingerdeskError(
+            "too-many-prints",
+            tr("At most {0} images can be evaluated; {1} has {2}.").format(MOST_IMAGES, folder, len(images)),
+        )
     if len(numbers) in (1, len(images)):
         raise FingerdeskError(
-            "The folder needs two fingers or more, one with several impressions: 101_1.png, 101_2.png, 102_1.png."
+            "too-few-prints",
+            tr("The folder needs two fingers or more, one with several impressions: 101_1.png, 101_2.png, 102_1.png."),
         )
     return [image.path for image in images], fingers
 
 
-def analysis_of(path: Path, stated: Stated = AS_FOUND) -> Analysis | None:
+def analysis_of(path: Path, read_options: ReadOptions = AS_FOUND) -> Analysis | None:
     try:
-        return analyse(read_print(path, stated))
+        return analyse(read_print(path, read_options))
     except UnusablePrint:
         return None
 
@@ -127,7 +134,7 @@ def evaluate(
     method: Method,
     enrolled: int = DEFAULT_ENROLLED,
     k: int = DEFAULT_K,
-    stated: Stated = AS_FOUND,
+    read_options: ReadOptions = AS_FOUND,
     progress: Progress = no_progress,
     *,
     handwriting: bool = False,
@@ -141,16 +148,16 @@ def evaluate(
         if handwriting:
             return handwriting_template(path)
         if method is MATCHER:  # which reads templates too
-            reading = read_or_refuse(path, stated)
+            reading = read_or_refuse(path, read_options)
             return reading.template if isinstance(reading, Sample) else None
-        analysis = analysis_of(path, stated)
+        analysis = analysis_of(path, read_options)
         return method.extract(analysis) if analysis else None
 
     paths, fingers = labelled_fingers(folder)
     templates = list(with_progress(in_parallel(extract, paths), len(paths), progress))
     usable = {place: template for place, template in enumerate(templates) if template}
     if not usable:
-        raise FingerdeskError(f"None of the images in {folder} is usable.")
+        raise FingerdeskError("no-usable-print", tr("None of the images in {0} is usable.").format(folder))
     found = method.score_pairs(list(usable.values()), progress)
     scores = np.full((len(paths), len(paths)), found.min() - 1)
     scores[np.ix_(list(usable), list(usable))] = found

@@ -9,7 +9,7 @@ from fingerdesk.files.images import decode_grey, read_file
 from fingerdesk.methods.gallery import Template
 from fingerdesk.methods.roughsets import RoughSets
 from fingerdesk.methods.roughsets.zones import zone_features
-from fingerdesk.prints import UnusablePrint
+from fingerdesk.model.errors import UnusablePrint
 
 SIDE = 192  # px
 

@@ -7,9 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from fingerdesk.analysis.minutiae import MINUTIA
 from fingerdesk.files.images import encode_image
-from fingerdesk.prints import Array, Pixels
+from fingerdesk.model.prints import MINUTIA, Array, Pixels
 
 
 def is_installed() -> bool:

@@ -10,7 +10,8 @@ import numpy as np
 
 from fingerdesk.evaluation.accuracy import analysis_of, first_of_each, labelled_fingers, probe, voted_right
 from fingerdesk.evaluation.handwriting import handwriting_template
-from fingerdesk.files.contents import AS_FOUND, Stated
+from fingerdesk.files.contents import AS_FOUND, ReadOptions
+from fingerdesk.language import tr
 from fingerdesk.methods.gallery import Template
 from fingerdesk.methods.method import Method
 from fingerdesk.methods.moments import Moments
@@ -18,7 +19,8 @@ from fingerdesk.methods.moments.tiled import TiledMoments
 from fingerdesk.methods.roughsets import RoughSets
 from fingerdesk.methods.roughsets.reducers import REDUCERS
 from fingerdesk.methods.zernike import Zernike
-from fingerdesk.prints import Array, FingerdeskError
+from fingerdesk.model.errors import FingerdeskError
+from fingerdesk.model.prints import Array
 from fingerdesk.runtime import in_parallel
 
 Row = dict[str, str | int | float]
@@ -28,11 +30,13 @@ SPLITS = 70, 60, 50  # per cent enrolled
 SHUFFLES = 5
 
 
-def paper_table(paper: str, folder: Path, stated: Stated = AS_FOUND, handwriting: bool = False) -> Iterator[Row]:
+def paper_table(
+    paper: str, folder: Path, read_options: ReadOptions = AS_FOUND, handwriting: bool = False
+) -> Iterator[Row]:
     paths, fingers = labelled_fingers(folder)
     if handwriting:
         return _roughsets(lambda _: list(map(handwriting_template, paths)), fingers)
-    analyses = list(in_parallel(partial(analysis_of, stated=stated), paths))
+    analyses = list(in_parallel(partial(analysis_of, read_options=read_options), paths))
 
     def extract(method: Method) -> list[Template | None]:
         return list(in_parallel(lambda analysis: method.extract(analysis) if analysis else None, analyses))
@@ -42,7 +46,9 @@ def paper_table(paper: str, folder: Path, stated: Stated = AS_FOUND, handwriting
 
 def _first(fingers: Array, count: int) -> Array:
     if (enrolled := first_of_each(fingers, count)).all():
-        raise FingerdeskError(f"This table needs more than {count} impressions of a finger.")
+        raise FingerdeskError(
+            "too-few-prints", tr("This table needs more than {0} impressions of a finger.").format(count)
+        )
     return enrolled
 
 

@@ -11,15 +11,18 @@ import numpy as np
 
 from fingerdesk import runtime
 from fingerdesk.analysis import analyse
+from fingerdesk.analysis.reading import read_print
 from fingerdesk.evaluation import nbis
-from fingerdesk.files.contents import read_print
 from fingerdesk.files.folders import labelled_images
 from fingerdesk.files.images import encode_image
+from fingerdesk.language import tr
 from fingerdesk.methods import MATCHER
 from fingerdesk.methods.gallery import Entry, Gallery, Template
-from fingerdesk.prints import FingerdeskError, Print, UnusablePrint
+from fingerdesk.model.errors import FingerdeskError, UnusablePrint
+from fingerdesk.model.prints import Print
 from fingerdesk.runtime import Item, Progress, no_progress, with_progress
-from fingerdesk.synthetic import grow_finger, press
+from fingerdesk.synthetic.finger import grow_finger
+from fingerdesk.synthetic.impression import press
 
 PRINTS = 60
 SEARCHES = 15
@@ -29,7 +32,7 @@ def benchmark(size: int, folder: Path | None = None, progress: Progress = no_pro
     """`extract_ms` and `search_ms` are on one core. A search is the shortlist and the full comparisons together."""
     prints = list(_prints(folder))
     if len(prints) < 2:
-        raise FingerdeskError(f"{folder} holds fewer than two usable prints.")
+        raise FingerdeskError("too-few-prints", tr("{0} holds fewer than two usable prints.").format(folder))
     templates = [_extract(print_) for print_ in with_progress(prints, len(prints), progress)]
     gallery = large_gallery(templates, size)
 

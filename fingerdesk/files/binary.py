@@ -2,7 +2,8 @@
 
 import struct
 
-from fingerdesk.prints import UnusablePrint
+from fingerdesk.language import tr
+from fingerdesk.model.errors import UnusablePrint
 
 UNKNOWN_TIME = b"\xff" * 9
 
@@ -13,7 +14,9 @@ class Cursor:
 
     def take(self, size: int) -> bytes:
         if size < 0 or self.offset + size > len(self.data):
-            raise UnusablePrint("The record is cut short, or a length in it is wrong. Copy it again.")
+            raise UnusablePrint(
+                "damaged-file", tr("The record is cut short, or a length in it is wrong. Copy it again.")
+            )
         self.offset += size
         return self.data[self.offset - size : self.offset]
 

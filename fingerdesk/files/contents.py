@@ -8,33 +8,35 @@ from typing import NamedTuple
 from fingerdesk.files import finger_images
 from fingerdesk.files.embedded import PLAIN_THUMBS, Embedded, raw_to_file, why_not_a_finger
 from fingerdesk.files.images import ENDINGS as IMAGE_ENDINGS
-from fingerdesk.files.images import decode_print, read_file
+from fingerdesk.files.images import Scan, decode_scan, read_file
 from fingerdesk.files.minutiae import view
 from fingerdesk.files.minutiae.reading import decode_template
 from fingerdesk.files.minutiae.view import MinutiaeView
 from fingerdesk.files.minutiae.xyt import decode_xyt, is_xyt
 from fingerdesk.files.transactions import decode_transaction, is_transaction
-from fingerdesk.prints import Finger, Print, UnusablePrint
+from fingerdesk.language import tr, translatable
+from fingerdesk.model.errors import UnusablePrint
+from fingerdesk.model.prints import Finger
 
 ENDINGS = IMAGE_ENDINGS | {".an2", ".an2k", ".ansi", ".eft", ".fir", ".fmr", ".iso", ".ist", ".raw", ".xyt"}
-NO_FINGER = "The file holds no single finger."
-NO_IMAGE = "This is a template from another system. It has minutiae, but no image."
+NO_FINGER = translatable("The file holds no single finger.")
+NO_IMAGE = translatable("This is a template from another system. It has minutiae, but no image.")
 
 
-class Stated(NamedTuple):
+class ReadOptions(NamedTuple):
     """What the operator knows better than the files do."""
 
     dpi: float | None = None
     raw_size: tuple[int, int] | None = None  # width and height, for a file that is only that many grey bytes
 
 
-AS_FOUND = Stated()
+AS_FOUND = ReadOptions()
 
 
 class Part(NamedTuple):
     name: str  # its place in a file of several
     finger: Finger
-    decode: Callable[[], Print | MinutiaeView]
+    decode: Callable[[], Scan | MinutiaeView]
 
 
 class Contents(NamedTuple):
@@ -51,45 +53,37 @@ def holds_record(path: Path) -> bool:
     return start.startswith((view.MAGIC, finger_images.MAGIC)) or is_transaction(start) or is_xyt(start)
 
 
-def read_contents(path: Path, stated: Stated = AS_FOUND) -> Contents:
-    return decode_contents(read_file(path), stated)
+def read_contents(path: Path, read_options: ReadOptions = AS_FOUND) -> Contents:
+    return decode_contents(read_file(path), read_options)
 
 
-def decode_contents(data: bytes, stated: Stated = AS_FOUND) -> Contents:
-    if stated.raw_size and len(data) == stated.raw_size[0] * stated.raw_size[1]:
-        data = raw_to_file(data, *stated.raw_size)
+def decode_contents(data: bytes, read_options: ReadOptions = AS_FOUND) -> Contents:
+    if read_options.raw_size and len(data) == read_options.raw_size[0] * read_options.raw_size[1]:
+        data = raw_to_file(data, *read_options.raw_size)
     if data.startswith(view.MAGIC):
-        return _of_views(decode_template(data, stated.dpi))
+        return _of_views(decode_template(data, read_options.dpi))
     if is_xyt(data):
-        return _of_views([decode_xyt(data, stated.dpi)])
+        return _of_views([decode_xyt(data, read_options.dpi)])
     if data.startswith(finger_images.MAGIC):
-        return _of_images(finger_images.finger_images(data), stated.dpi)
+        return _of_images(finger_images.finger_images(data))
     if is_transaction(data):
         person_id, name, images = decode_transaction(data)
-        return _of_images(images, stated.dpi)._replace(id=person_id, name=name)
-    return Contents([Part("", Finger.UNKNOWN, partial(decode_print, data, stated.dpi))], {})
+        return _of_images(images)._replace(id=person_id, name=name)
+    return Contents([Part("", Finger.UNKNOWN, partial(decode_scan, data))], {})
 
 
 def only_part(contents: Contents) -> Part:
     """A file of several fingers is never silently reduced to one."""
     if len(contents.parts) > 1:
         raise UnusablePrint(
-            f"The file holds {len(contents.parts)} prints. Import it, or convert one of them by its number."
+            "several-prints",
+            tr("The file holds {0} prints. Import it, or convert one of them by its number.").format(
+                len(contents.parts)
+            ),
         )
     if not contents.parts:
-        raise UnusablePrint(" ".join([NO_FINGER, *dict.fromkeys(contents.skipped.values())]))
+        raise UnusablePrint("no-finger", " ".join([tr(NO_FINGER), *dict.fromkeys(contents.skipped.values())]))
     return contents.parts[0]
-
-
-def read_one(path: Path, stated: Stated = AS_FOUND) -> Print | MinutiaeView:
-    return only_part(read_contents(path, stated)).decode()
-
-
-def read_print(path: Path, stated: Stated = AS_FOUND) -> Print:
-    """Where only an image will do."""
-    if isinstance(found := read_one(path, stated), MinutiaeView):
-        raise UnusablePrint(NO_IMAGE)
-    return found
 
 
 def _of_views(views: list[MinutiaeView]) -> Contents:
@@ -105,10 +99,8 @@ def _of_views(views: list[MinutiaeView]) -> Contents:
     )
 
 
-def _of_images(images: list[Embedded], dpi: float | None) -> Contents:
-    parts = [
-        Part(i.name, _finger(i.position), partial(decode_print, i.data, dpi, i.dpi)) for i in images if not i.skipped
-    ]
+def _of_images(images: list[Embedded]) -> Contents:
+    parts = [Part(i.name, _finger(i.position), partial(decode_scan, i.data, i.dpi)) for i in images if not i.skipped]
     return Contents(parts, {image.name: image.skipped for image in images if image.skipped})
 
 

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 from fingerdesk.files.binary import Cursor
 from fingerdesk.files.embedded import Embedded, raw_to_file, why_not_a_finger
-from fingerdesk.prints import UnusablePrint
+from fingerdesk.language import tr
+from fingerdesk.model.errors import UnusablePrint
 
 MAGIC = b"FIR\0"
 UNCOMPRESSED, BIT_PACKED = 0, 1  # the other codes are image files, which name their own kind
@@ -14,7 +15,7 @@ PER_CENTIMETRE = 2  # the scale's unit
 def finger_images(data: bytes) -> list[Embedded]:
     read = {b"010\0": _read_2005, b"020\0": _read_2011}.get(data[4:8])
     if read is None:
-        raise UnusablePrint("The image record's version is neither ISO 19794-4:2005 nor 2011.")
+        raise UnusablePrint("unknown-version", tr("The image record's version is neither ISO 19794-4:2005 nor 2011."))
     return list(read(Cursor(data, 8)))
 
 

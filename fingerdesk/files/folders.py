@@ -6,7 +6,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from fingerdesk.files.contents import ENDINGS
-from fingerdesk.prints import Finger, FingerdeskError
+from fingerdesk.language import tr
+from fingerdesk.model.errors import FingerdeskError
+from fingerdesk.model.prints import Finger
 
 NUMBERED = re.compile(r"(?P<person>.+?)(?:_(?P<finger>0?\d|10))?_\d+", re.ASCII)
 NAMED_FINGER = re.compile(r"(right|left)[-_ ](thumb|index|middle|ring|little)")
@@ -26,11 +28,11 @@ def labelled_images(folder: Path) -> list[LabelledImage]:
     the person's ID. Below the top, the first folder names the person, and the file may name the finger.
     """
     if not folder.is_dir():
-        raise FingerdeskError(f"{folder} is not a folder.")
+        raise FingerdeskError("not-a-folder", tr("{0} is not a folder.").format(folder))
     paths = [path.relative_to(folder) for path in folder.rglob("*") if path.suffix.lower() in ENDINGS]
     shown = [path for path in paths if not any(part.startswith((".", "__MACOSX")) for part in path.parts)]
     if not shown:
-        raise FingerdeskError(f"There are no image files in {folder}.")
+        raise FingerdeskError("no-images", tr("There are no image files in {0}.").format(folder))
     return [_label(folder, path) for path in sorted(shown, key=_natural_order)]
 
 

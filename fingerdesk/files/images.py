@@ -6,15 +6,17 @@ from collections.abc import Callable
 from functools import partial
 from io import BytesIO
 from pathlib import Path
+from typing import NamedTuple
 
 import cv2
 import numpy as np
 import wsq  # noqa: F401  (it registers itself with Pillow)
 from PIL import Image, ImageOps, UnidentifiedImageError
 
-from fingerdesk.files.polarity import with_dark_ridges
-from fingerdesk.files.resolution import choose_resolution, credible, resample
-from fingerdesk.prints import DPI, FingerdeskError, Pixels, Print, UnusablePrint
+from fingerdesk.files.resolution import credible
+from fingerdesk.language import tr
+from fingerdesk.model.errors import FingerdeskError, UnusablePrint
+from fingerdesk.model.prints import DPI, Pixels
 
 FORMATS = ["BMP", "GIF", "JPEG", "JPEG2000", "PNG", "PPM", "TIFF", "WEBP", "WSQ"]  # others can start outside programs
 ENDINGS = {
@@ -37,9 +39,6 @@ WRITTEN = {".png": "PNG", ".wsq": "WSQ", ".bmp": "BMP", ".tif": "TIFF", ".tiff":
 WSQ_START = b"\xff\xa0"
 MOST_PIXELS = 40_000_000  # an A4 page at 600 dpi
 MOST_BYTES = 128_000_000
-TOO_LARGE = (
-    f"The image is larger than {MOST_PIXELS // 10**6} megapixels or {MOST_BYTES // 10**6} MB. Crop it to the print."
-)
 
 warnings.filterwarnings("ignore", module=r"PIL\.")  # damage that matters is reported as an error
 
@@ -47,48 +46,55 @@ warnings.filterwarnings("ignore", module=r"PIL\.")  # damage that matters is rep
 def read_file(path: Path) -> bytes:
     try:
         if path.stat().st_size > MOST_BYTES:
-            raise UnusablePrint(TOO_LARGE)
+            raise too_large()
         with path.open("rb") as file:
             return file.read(path.stat().st_size)
     except OSError as error:
-        raise UnusablePrint(f"The file cannot be read: {error.strerror}.") from error
+        raise UnusablePrint("unreadable-file", tr("The file cannot be read: {0}.").format(error.strerror)) from error
 
 
-def decode_print(data: bytes, dpi: float | None = None, recorded: tuple[float, float] | None = None) -> Print:
-    """`recorded` is the resolution that an enclosing record gives.
+class Scan(NamedTuple):
+    """An image as its file has it, before its resolution and polarity are judged."""
 
-    Such records, and WSQ, are made for fingerprints, so their resolution and polarity are believed.
-    """
+    pixels: Pixels
+    tag: tuple[float, float] | None  # dpi across and down
+    trusted: bool  # the format is made for fingerprints, so its tag and its polarity are believed
+    file: bytes
+
+
+def decode_scan(data: bytes, recorded: tuple[float, float] | None = None) -> Scan:
+    """`recorded` is the resolution that an enclosing record gives."""
     pixels, tag = decode_grey(data)
     believed = credible(recorded) or (_wsq_resolution(data) if data.startswith(WSQ_START) else None)
-    across, down = believed if believed and dpi is None else choose_resolution(pixels, tag, dpi)
-    pixels = resample(pixels, across, down)
-    return Print(pixels if believed else with_dark_ridges(pixels), data if across == down else None, across)
+    return Scan(pixels, believed or tag, believed is not None, data)
 
 
 def decode_grey(data: bytes) -> tuple[Pixels, tuple[float, float] | None]:
     """The picture as a viewer shows it, in 8-bit grey, and its dpi tag."""
     if not data:
-        raise UnusablePrint("The file is empty. Copy it again.")
+        raise UnusablePrint("empty-file", tr("The file is empty. Copy it again."))
     try:
         with Image.open(BytesIO(data), formats=FORMATS) as image:
             if image.width * image.height > MOST_PIXELS:
-                raise UnusablePrint(TOO_LARGE)
+                raise too_large()
             if image.format != "MPO" and getattr(image, "is_animated", False):  # a camera's MPO adds only previews
-                raise UnusablePrint("The file holds several pages. Save each print in a file of its own.")
+                raise UnusablePrint(
+                    "several-pages", tr("The file holds several pages. Save each print in a file of its own.")
+                )
             ImageOps.exif_transpose(image, in_place=True)
             tag = image.info.get("dpi")
             return _grey(image), (float(tag[0]), float(tag[1])) if tag else None
     except UnusablePrint:
         raise
     except Image.DecompressionBombError as error:
-        raise UnusablePrint(TOO_LARGE) from error
+        raise too_large() from error
     except UnidentifiedImageError as error:
         raise UnusablePrint(
-            "The file is not an image of a known kind. Save it as PNG or TIFF; for raw grey, give its size."
+            "unknown-format",
+            tr("The file is not an image of a known kind. Save it as PNG or TIFF; for raw grey, give its size."),
         ) from error
     except Exception as error:  # Pillow's decoders raise many kinds
-        raise UnusablePrint("The image file is damaged or cut short. Copy it again.") from error
+        raise UnusablePrint("damaged-file", tr("The image file is damaged or cut short. Copy it again.")) from error
 
 
 def encode_image(pixels: Pixels, ending: str = ".png", *, tagged: bool = True) -> bytes:
@@ -100,7 +106,9 @@ def encode_image(pixels: Pixels, ending: str = ".png", *, tagged: bool = True) -
 def image_encoder(path: Path) -> Callable[[Pixels], bytes]:
     """By the path's ending."""
     if path.suffix.lower() not in WRITTEN:
-        raise FingerdeskError(f"The file's name must end in one of {', '.join(WRITTEN)}.")
+        raise FingerdeskError(
+            "unknown-format", tr("The file's name must end in one of {0}.").format(", ".join(WRITTEN))
+        )
     return partial(encode_image, ending=path.suffix.lower())
 
 
@@ -129,3 +137,8 @@ def ending_of(data: bytes) -> str:
             return {"JPEG2000": ".jp2", "MPO": ".jpeg"}.get(image.format or "", f".{image.format}".lower())
     except UnidentifiedImageError:
         return ".iso"
+
+
+def too_large() -> UnusablePrint:
+    words = tr("The image is larger than {0} megapixels or {1} MB. Crop it to the print.")
+    return UnusablePrint("too-large", words.format(MOST_PIXELS // 10**6, MOST_BYTES // 10**6))

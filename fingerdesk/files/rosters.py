@@ -9,8 +9,10 @@ from typing import NamedTuple
 
 from fingerdesk.files.folders import named_finger
 from fingerdesk.files.sheets import DATE_MARK, Sheet, read_sheets
-from fingerdesk.prints import Finger, FingerdeskError
-from fingerdesk.text import fold
+from fingerdesk.language import tr
+from fingerdesk.model.errors import FingerdeskError
+from fingerdesk.model.prints import Finger
+from fingerdesk.model.text import fold
 
 HEADING_ROWS = 30  # searched for the headings
 
@@ -74,13 +76,19 @@ class Roster:
                 chosen[int(column) - 1] = meaning
             else:
                 raise FingerdeskError(
-                    f"The roster has no column '{column}'. Its columns are: {', '.join(self.headings)}."
+                    "no-such-column",
+                    tr("The roster has no column '{0}'. Its columns are: {1}.").format(
+                        column, ", ".join(self.headings)
+                    ),
                 )
         return replace(self, meanings=chosen)
 
     def rows(self) -> Iterator[RosterRow]:
         if self.meanings.count(Meaning.ID) != 1:
-            raise FingerdeskError(f"Say which one column holds the IDs. The columns are: {', '.join(self.headings)}.")
+            raise FingerdeskError(
+                "id-column-needed",
+                tr("Say which one column holds the IDs. The columns are: {0}.").format(", ".join(self.headings)),
+            )
         header = self.sheet.rows[self.first_row - 1] if self.first_row else None
         seen: dict[str, RosterRow] = {}
         given_first = sorted(
@@ -132,7 +140,7 @@ def read_rosters(path: Path, encoding: str | None = None) -> list[Roster]:
     """One for each sheet that is not empty; if any has an ID column, only those."""
     rosters = [_with_headings(path, sheet) for sheet in read_sheets(path, encoding) if any(map(any, sheet.rows))]
     if not rosters:
-        raise FingerdeskError("The roster is empty.")
+        raise FingerdeskError("empty-roster", tr("The roster is empty."))
     return [roster for roster in rosters if Meaning.ID in roster.meanings] or rosters
 
 

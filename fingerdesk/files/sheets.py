@@ -13,11 +13,11 @@ from zipfile import ZipFile
 
 from charset_normalizer import from_bytes
 
-from fingerdesk.prints import FingerdeskError
+from fingerdesk.language import tr
+from fingerdesk.model.errors import FingerdeskError
 
 MOST_BYTES, MOST_UNZIPPED_BYTES = 50_000_000, 300_000_000
 MOST_ROWS, MOST_COLUMNS = 200_000, 200
-TOO_LARGE = f"The roster is larger than {MOST_BYTES // 10**6} MB or {MOST_ROWS:,} rows. Split it."
 ENCODINGS = ["ascii", "utf_8", "utf_16", "cp1252"]  # what Excel writes in the West; others must be named
 DELIMITERS = ",;\t|"
 DATE_MARK = "\0"  # begins a cell that the spreadsheet holds as a date or an error
@@ -32,18 +32,22 @@ class Sheet:
 def read_sheets(path: Path, encoding: str | None = None) -> list[Sheet]:
     """A workbook's visible sheets, or a text file as one sheet. The kind is known by the content."""
     if path.stat().st_size > MOST_BYTES:
-        raise FingerdeskError(TOO_LARGE)
+        raise too_large()
     data = path.read_bytes()
     if data.startswith(b"PK\x03\x04"):
         return _read_workbook(data)
     if data.startswith(b"\xd0\xcf\x11\xe0"):
-        raise FingerdeskError("This is an old or password-protected Excel file. Save it as .xlsx, without a password.")
+        raise FingerdeskError(
+            "unknown-format",
+            tr("This is an old or password-protected Excel file. Save it as .xlsx, without a password."),
+        )
     decoded = from_bytes(
         data, cp_isolation=[encoding] if encoding else ENCODINGS, threshold=1 if encoding else 0.2
     ).best()
     if decoded is None or "\0" in str(decoded):
         raise FingerdeskError(
-            "The file is not text in a known encoding. Save it as xlsx or CSV UTF-8, or name its encoding."
+            "unknown-encoding",
+            tr("The file is not text in a known encoding. Save it as xlsx or CSV UTF-8, or name its encoding."),
         )
     return [Sheet(decoded.encoding, _read_delimited(str(decoded)))]
 
@@ -62,7 +66,9 @@ def _read_delimited(text: str) -> list[list[str]]:
     try:
         found.extend(_limited(rows(max(DELIMITERS, key=regularity))))
     except csv.Error as error:
-        raise FingerdeskError(f"Row {len(found) + 1} has a quotation mark that is not closed properly.") from error
+        raise FingerdeskError(
+            "damaged-file", tr("Row {0} has a quotation mark that is not closed properly.").format(len(found) + 1)
+        ) from error
     return found
 
 
@@ -71,7 +77,7 @@ def _limited(rows: Iterable[list[str]]) -> Iterator[list[str]]:
         if number <= MOST_ROWS:
             yield [cell.strip() for cell in row[:MOST_COLUMNS]]
         elif any(row):
-            raise FingerdeskError(TOO_LARGE)
+            raise too_large()
 
 
 def _read_workbook(data: bytes) -> list[Sheet]:
@@ -79,7 +85,7 @@ def _read_workbook(data: bytes) -> list[Sheet]:
 
     try:
         if sum(part.file_size for part in ZipFile(io.BytesIO(data)).infolist()) > MOST_UNZIPPED_BYTES:
-            raise FingerdeskError(TOO_LARGE)
+            raise too_large()
         sheets = [
             s
             for s in load_workbook(io.BytesIO(data), read_only=True, data_only=True).worksheets
@@ -94,7 +100,9 @@ def _read_workbook(data: bytes) -> list[Sheet]:
     except FingerdeskError:
         raise
     except Exception as error:  # openpyxl lets every parser's errors through
-        raise FingerdeskError("The file is damaged, or not an Excel workbook. Save it again as .xlsx.") from error
+        raise FingerdeskError(
+            "damaged-file", tr("The file is damaged, or not an Excel workbook. Save it again as .xlsx.")
+        ) from error
 
 
 def _shown(cell: Any) -> str:
@@ -121,3 +129,8 @@ def _through_format(digits: str, number_format: str) -> str:
     for part in parts:
         shown.append(next(groups) if part == "0" else part.strip('"').removeprefix("\\"))
     return "".join(shown).strip()
+
+
+def too_large() -> FingerdeskError:
+    words = tr("The roster is larger than {0} MB or {1:,} rows. Split it.")
+    return FingerdeskError("too-large", words.format(MOST_BYTES // 10**6, MOST_ROWS))

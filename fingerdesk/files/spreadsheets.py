@@ -7,8 +7,9 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import IO
 
-from fingerdesk.files.private import private_file
-from fingerdesk.prints import FingerdeskError
+from fingerdesk.files.outputs import private_file
+from fingerdesk.language import tr
+from fingerdesk.model.errors import FingerdeskError
 
 Rows = Iterable[Sequence[object]]
 
@@ -21,11 +22,11 @@ def as_text(cell: str) -> str:
     return f"'{cell}" if formula else cell
 
 
-def write_table(path: Path, rows: Rows) -> None:
+def write_table(path: Path, rows: Rows, inputs: Iterable[Path] = ()) -> None:
     """As xlsx or CSV, by the path's ending. Only xlsx keeps an ID's leading zeros when Excel opens it."""
     if path.suffix.lower() not in (".csv", ".xlsx"):
-        raise FingerdeskError("The file's name must end in .csv or .xlsx.")
-    with private_file(path) as file:
+        raise FingerdeskError("unknown-format", tr("The file's name must end in .csv or .xlsx."))
+    with private_file(path, inputs) as file:
         if path.suffix.lower() == ".csv":
             write_csv(file, rows, "utf-8-sig")  # Excel knows UTF-8 by its byte-order mark
         else:

@@ -12,7 +12,9 @@ import nistitl
 
 from fingerdesk.files.embedded import Embedded, raw_to_file, why_not_a_finger
 from fingerdesk.files.images import encode_image
-from fingerdesk.prints import DPI, Finger, Pixels, UnusablePrint
+from fingerdesk.language import tr
+from fingerdesk.model.errors import UnusablePrint
+from fingerdesk.model.prints import DPI, Finger, Pixels
 
 OUR_AGENCY = "FINGERDSK"
 ID_FIELD, NAME_FIELD = 9, 18  # in the type-2 record, whose fields each agency defines; these are the FBI's numbers
@@ -54,9 +56,11 @@ def decode_transaction(data: bytes) -> Transaction:
     except UnusablePrint:
         raise
     except nistitl.NistException as error:
-        raise UnusablePrint(f"The ANSI/NIST file is cut short or breaks the standard: {error}.") from error
+        raise UnusablePrint(
+            "damaged-file", tr("The ANSI/NIST file is cut short or breaks the standard: {0}.").format(error)
+        ) from error
     except Exception as error:  # the library lets every kind through
-        raise UnusablePrint("The ANSI/NIST file is damaged or cut short. Copy it again.") from error
+        raise UnusablePrint("damaged-file", tr("The ANSI/NIST file is damaged or cut short. Copy it again.")) from error
     return Transaction(person_id, name, images)
 
 

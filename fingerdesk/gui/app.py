@@ -7,12 +7,12 @@ from PySide6.QtCore import QSettings
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
-from fingerdesk.desk.demo import empty_demo_desk
+from fingerdesk.demo import empty_demo_desk
 from fingerdesk.desk.desk import Desk
-from fingerdesk.gui.dialogs import show_error
-from fingerdesk.gui.garbage import collect_on_this_thread
-from fingerdesk.gui.sign_in import SignIn
-from fingerdesk.gui.theme import apply_theme
+from fingerdesk.gui.admin.sign_in import SignIn
+from fingerdesk.gui.garbage_collection import collect_on_this_thread
+from fingerdesk.gui.widgets.dialogs import show_error
+from fingerdesk.gui.widgets.theme import apply_theme
 from fingerdesk.gui.window import Window
 from fingerdesk.runtime import resource
 

@@ -6,35 +6,32 @@ from PySide6.QtCore import QSettings
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow, QMenu, QSplitter, QTabWidget
 
-from fingerdesk.desk.demo import enroll_demo_people
+from fingerdesk.demo import enroll_demo_people
 from fingerdesk.desk.desk import Desk
-from fingerdesk.desk.importing import import_folder
 from fingerdesk.desk.warm_up import warm_up
-from fingerdesk.files.contents import ENDINGS
-from fingerdesk.gui.dialogs import choose_files, confirm, show_error, tell
-from fingerdesk.gui.enroll_tab import EnrollTab
-from fingerdesk.gui.evaluate_tab import EvaluateTab
-from fingerdesk.gui.exchanging import TRANSACTION_ENDINGS, import_person_file
-from fingerdesk.gui.features_tab import FeaturesTab
-from fingerdesk.gui.identify_tab import IdentifyTab
-from fingerdesk.gui.import_report import run_import
-from fingerdesk.gui.jobs import JobBar
-from fingerdesk.gui.lock import IdleLock
+from fingerdesk.gui.admin.lock import IdleLock
+from fingerdesk.gui.enroll.tab import EnrollTab
+from fingerdesk.gui.evaluate.tab import EvaluateTab
+from fingerdesk.gui.exchange.opening import FileOpener
+from fingerdesk.gui.features.tab import FeaturesTab
+from fingerdesk.gui.identify.tab import IdentifyTab
 from fingerdesk.gui.menus import add_menus
-from fingerdesk.gui.people_tab import PeopleTab
-from fingerdesk.gui.roi_panel import RoiPanel
-from fingerdesk.gui.roster_dialog import ROSTER_ENDINGS, preview_roster
-from fingerdesk.gui.scanner_panel import ScannerPanel
-from fingerdesk.gui.theme import icon
-from fingerdesk.gui.widgets import column, framed, isolated, label, row
+from fingerdesk.gui.people.tab import PeopleTab
+from fingerdesk.gui.scanner.panel import ScannerPanel
+from fingerdesk.gui.scanner.roi_panel import RoiPanel
+from fingerdesk.gui.widgets.dialogs import confirm, show_error, tell
+from fingerdesk.gui.widgets.jobs import JobBar
+from fingerdesk.gui.widgets.parts import column, framed, isolated, label, row
+from fingerdesk.gui.widgets.theme import icon
 from fingerdesk.gui.workspace import Workspace
-from fingerdesk.registry.records import Person
+from fingerdesk.language import tr
+from fingerdesk.model.records import Person
 
 
 class Window(QMainWindow):
     def __init__(self, desk: Desk, settings: QSettings, demo: bool = False) -> None:
         super().__init__()
-        self.setWindowTitle(self.tr("fingerdesk demo: nothing is kept") if demo else "fingerdesk")
+        self.setWindowTitle(tr("fingerdesk demo: nothing is kept") if demo else "fingerdesk")
         self.setAcceptDrops(True)
         self.workspace = workspace = Workspace(desk, settings, self)
 
@@ -43,11 +40,11 @@ class Window(QMainWindow):
         self.features, self.people = FeaturesTab(workspace), PeopleTab(workspace)
         self.tabs = QTabWidget()
         for tab, icon_name, title in [
-            (self.enroll, "account-plus", self.tr("Enroll")),
-            (self.identify, "account-search", self.tr("Identify")),
-            (self.features, "chart-bar", self.tr("Features")),
-            (self.people, "account-group", self.tr("People")),
-            (EvaluateTab(workspace), "chart-bell-curve-cumulative", self.tr("Evaluate")),
+            (self.enroll, "account-plus", tr("Enroll")),
+            (self.identify, "account-search", tr("Identify")),
+            (self.features, "chart-bar", tr("Features")),
+            (self.people, "account-group", tr("People")),
+            (EvaluateTab(workspace), "chart-bell-curve-cumulative", tr("Evaluate")),
         ]:
             self.tabs.addTab(tab, icon(icon_name), title)
         self.tabs.setCurrentWidget(self.identify)
@@ -63,24 +60,27 @@ class Window(QMainWindow):
         self.setCentralWidget(self.lock)
         self._trouble_box.hide()
         self._add_status_bar()
-        add_menus(self)
+        self.files = FileOpener(workspace, self, self._take_prints)
+        add_menus(
+            self, workspace, self.tabs, self.files, self.scanner.readers.set_up, self.lock.lock, self.ask_to_close
+        )
         self.resize(1300, 690)
         self.restoreGeometry(settings.value("geometry", b""))  # type: ignore[arg-type]
         self._splitter.restoreState(settings.value("splitter", b""))  # type: ignore[arg-type]
 
         workspace.jobs.failed.connect(lambda error: show_error(self, error))
-        self.scanner.files_wanted.connect(self.ask_for_files)
+        self.scanner.files_wanted.connect(self.files.ask_for_files)
         workspace.arrived.connect(self._show_arrival)
         workspace.trouble_changed.connect(self._show_trouble)
         self.lock.changed.connect(self._set_locked)
         self.people.enrollment_wanted.connect(self._enroll_again)
         workspace.reload_people()
         workspace.chores.run(
-            self.tr("Getting ready; the first start takes longer"), lambda progress: warm_up(desk, progress)
+            tr("Getting ready; the first start takes longer"), lambda progress: warm_up(desk, progress)
         )
         if demo:
             workspace.chores.run(
-                self.tr("Enrolling synthetic people"),
+                tr("Enrolling synthetic people"),
                 lambda p: enroll_demo_people(desk, p),
                 lambda _: workspace.reload_people(),
             )
@@ -99,7 +99,7 @@ class Window(QMainWindow):
 
     def _describe_registry(self) -> None:
         registry = self.workspace.desk.registry
-        words = self.tr("   {0}   ·   People: {1:,}   ·   Operator: {2}")
+        words = tr("   {0}   ·   People: {1:,}   ·   Operator: {2}")
         self.registry_status.setText(
             words.format(
                 isolated(registry.database.backend.title),
@@ -132,28 +132,10 @@ class Window(QMainWindow):
         if self.tabs.currentWidget() not in (self.enroll, self.features):
             self.tabs.setCurrentWidget(self.identify)
 
-    def import_folder(self, folder: Path) -> None:
-        desk, stated = self.workspace.desk, self.workspace.stated
-        run_import(self.workspace, self, lambda progress: import_folder(desk, folder, stated, progress))
-
-    def ask_for_files(self) -> None:
-        kinds = self.tr("Prints and templates ({0});;All files (*)").format(
-            " ".join(f"*{ending}" for ending in sorted(ENDINGS))
-        )
-        choose_files(self, self.tr("Open prints"), kinds, self.open_paths)
-
-    def open_paths(self, paths: list[Path]) -> None:
-        if len(paths) == 1 and paths[0].is_dir():
-            question = self.tr("Enroll all the prints in {0}?").format(isolated(paths[0].name))
-            confirm(self, question, self.tr("Import"), lambda: self.import_folder(paths[0]))
-        elif len(paths) == 1 and paths[0].suffix.lower() in ROSTER_ENDINGS:
-            preview_roster(self.workspace, self, paths[0])
-        elif len(paths) == 1 and paths[0].suffix.lower() in TRANSACTION_ENDINGS:
-            import_person_file(self.workspace, self, paths[0])
-        elif len(paths) > 1 and self.tabs.currentWidget() is not self.enroll:
+    def _take_prints(self, paths: list[Path]) -> None:
+        if len(paths) > 1 and self.tabs.currentWidget() is not self.enroll:
             tell(
-                self,
-                self.tr("Open one print at a time here. To enroll several of one finger, go to the Enroll tab first."),
+                self, tr("Open one print at a time here. To enroll several of one finger, go to the Enroll tab first.")
             )
         else:
             self.scanner.open_files(paths)
@@ -162,10 +144,10 @@ class Window(QMainWindow):
         event.setAccepted(any(url.isLocalFile() for url in event.mimeData().urls()))
 
     def dropEvent(self, event: QDropEvent) -> None:
-        self.open_paths([Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()])
+        self.files.open_paths([Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()])
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        if self.enroll.sitting.fingers and event.spontaneous():
+        if self.enroll.draft.fingers and event.spontaneous():
             event.ignore()
             self.ask_to_close()
             return
@@ -176,9 +158,7 @@ class Window(QMainWindow):
         self.workspace.close()
 
     def ask_to_close(self) -> None:
-        if self.enroll.sitting.fingers:
-            confirm(
-                self, self.tr("The prints on the Enroll tab are not saved."), self.tr("Quit without saving"), self.close
-            )
+        if self.enroll.draft.fingers:
+            confirm(self, tr("The prints on the Enroll tab are not saved."), tr("Quit without saving"), self.close)
         else:
             self.close()

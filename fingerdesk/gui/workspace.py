@@ -9,16 +9,17 @@ from fingerdesk.analysis import Analysis
 from fingerdesk.analysis.roi import DEFAULT_ROI_SIZE
 from fingerdesk.desk.desk import Desk
 from fingerdesk.desk.directory import Directory
-from fingerdesk.desk.faults import explain
-from fingerdesk.desk.sample import Refusal, Sample
 from fingerdesk.desk.sitting import DEFAULT_FINGERS
 from fingerdesk.files.contents import AS_FOUND
-from fingerdesk.gui.jobs import JobRunner, Lane
+from fingerdesk.gui.widgets.jobs import JobRunner, Lane
+from fingerdesk.language import tr
+from fingerdesk.logs import explain
 from fingerdesk.methods import METHODS
 from fingerdesk.methods.method import Method
 from fingerdesk.methods.moments import Moments
+from fingerdesk.methods.sample import Refusal, Sample
+from fingerdesk.model.records import Person
 from fingerdesk.registry.operators import Role
-from fingerdesk.registry.records import Person
 
 IDLE_MINUTES = 5
 WATCH_EVERY = 700  # ms between looks for other desks' changes
@@ -40,7 +41,7 @@ class Workspace(QObject):
         self.jobs = JobRunner(self)
         self.reading: Sample | Refusal | None = None
         self.moments = Moments(int(str(settings.value("roi_size", DEFAULT_ROI_SIZE))))
-        self.stated = AS_FOUND
+        self.read_options = AS_FOUND
         self.finger_due = DEFAULT_FINGERS[0]  # the one that the operator is asked for
         self.directory = Directory()
         self._read: tuple[object, int] | None = None  # which state of the registry the directory shows
@@ -61,7 +62,7 @@ class Workspace(QObject):
 
     def state(self, **facts: Any) -> None:
         """About the files that are opened from now on."""
-        self.stated = self.stated._replace(**facts)
+        self.read_options = self.read_options._replace(**facts)
 
     def present(self, reading: Sample | Refusal | None) -> None:
         self.reading = reading
@@ -84,9 +85,7 @@ class Workspace(QObject):
 
     @property
     def consent_wording(self) -> str:
-        usual = self.tr(
-            "I agree that my fingerprints are stored and used to identify me. I may ask for them to be erased."
-        )
+        usual = tr("I agree that my fingerprints are stored and used to identify me. I may ask for them to be erased.")
         return str(self.settings.value("consent_wording", usual))
 
     @property
@@ -110,7 +109,7 @@ class Workspace(QObject):
                 self._read, people = (mirror, mirror.revision), self.desk.people()
             return Directory(people, self.directory)
 
-        self._loading.run("" if self._read else self.tr("Reading the registry"), read, self._take_people, self._report)
+        self._loading.run("" if self._read else tr("Reading the registry"), read, self._take_people, self._report)
 
     def changed(self, _result: object) -> None:
         """For a job that has changed the people."""

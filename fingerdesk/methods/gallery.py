@@ -6,7 +6,7 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 
 from fingerdesk.methods.upright import Upright
-from fingerdesk.prints import Array
+from fingerdesk.model.prints import Array
 
 Model = TypeVar("Model")
 

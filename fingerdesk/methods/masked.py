@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from fingerdesk.prints import Array
+from fingerdesk.model.prints import Array
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from typing import NamedTuple, Protocol
 from fingerdesk.analysis import Analysis
 from fingerdesk.methods.gallery import Gallery, Template
 from fingerdesk.methods.vote import Ranking
-from fingerdesk.prints import Array
+from fingerdesk.model.prints import Array
 from fingerdesk.runtime import Progress
 
 
@@ -32,7 +32,7 @@ class Method(Protocol):
     def rank(self, probe: Template, gallery: Gallery, k: int) -> Ranking:
         """The k nearest persons in a gallery that is not empty, and their votes."""
 
-    def likeness(self, probe: Template, gallery: Gallery, person: int) -> float:
+    def score_claim(self, probe: Template, gallery: Gallery, person: int) -> float:
         """The score of one person in the gallery."""
 
     def score_pairs(self, templates: Sequence[Template], progress: Progress) -> Array:

@@ -5,9 +5,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from fingerdesk.language import tr
 from fingerdesk.methods.gallery import Gallery, Template
 from fingerdesk.methods.vote import Ranking, vote
-from fingerdesk.prints import Array, FingerdeskError
+from fingerdesk.model.errors import FingerdeskError
+from fingerdesk.model.prints import Array
 from fingerdesk.runtime import Progress, in_parallel, with_progress
 
 
@@ -19,9 +21,9 @@ class ScoresEveryone(ABC):
     def rank(self, probe: Template, gallery: Gallery, k: int) -> Ranking:
         return vote(gallery.impressions, gallery.persons, self.scores(probe, gallery), k)
 
-    def likeness(self, probe: Template, gallery: Gallery, person: int) -> float:
+    def score_claim(self, probe: Template, gallery: Gallery, person: int) -> float:
         if person not in gallery.persons:
-            raise FingerdeskError("This person has no prints that the method can use.")
+            raise FingerdeskError("no-prints", tr("This person has no prints that the method can use."))
         return float(self.scores(probe, gallery)[gallery.persons == person].max())
 
     def score_pairs(self, templates: Sequence[Template], progress: Progress) -> Array:

@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from fingerdesk.prints import Array
+from fingerdesk.model.prints import Array
 
 GRID_COLOUR = 255, 140, 0, 255
 
@@ -12,10 +12,10 @@ def grey(values: Array, black: float = 0, white: float = 1) -> Array:
     return np.asarray(np.clip((values - float(black)) / (white - black) * 255, 0, 255), np.uint8)
 
 
-def flow_colours(flow: Array) -> Array:
+def orientation_colours(orientation: Array) -> Array:
     """RGBA: the hue is the ridges' direction, fading to white where there is none."""
-    hue = np.angle(flow) % (2 * np.pi) / (2 * np.pi) * 179
-    hsv = np.dstack([hue, np.minimum(np.abs(flow), 1) * 200, np.full(flow.shape, 245)]).astype(np.uint8)
+    hue = np.angle(orientation) % (2 * np.pi) / (2 * np.pi) * 179
+    hsv = np.dstack([hue, np.minimum(np.abs(orientation), 1) * 200, np.full(orientation.shape, 245)]).astype(np.uint8)
     return cv2.cvtColor(cv2.cvtColor(hsv, cv2.COLOR_HSV2RGB), cv2.COLOR_RGB2RGBA)
 
 

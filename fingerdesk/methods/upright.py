@@ -7,7 +7,7 @@ import numpy as np
 
 from fingerdesk.analysis import Analysis
 from fingerdesk.analysis.network import CELL
-from fingerdesk.prints import Array
+from fingerdesk.model.prints import Array
 
 SIDE = 288  # px, the square that is cut into tiles
 LEAST_SKIN = 0.8  # of a tile, for it to count
@@ -34,8 +34,12 @@ class Upright:
     turn: complex
 
     @classmethod
-    def of(cls, analysis: Analysis, skin: Array, flow: Array, other: Array) -> "Upright":
-        return cls(np.dstack([skin, flow.real, flow.imag, other]).astype(np.float32), analysis.core, analysis.pose.turn)
+    def of(cls, analysis: Analysis, mask: Array, orientation: Array, other: Array) -> "Upright":
+        return cls(
+            np.dstack([mask, orientation.real, orientation.imag, other]).astype(np.float32),
+            analysis.core,
+            analysis.pose.turn,
+        )
 
     def views(self, samples: int, poses: int = 1) -> tuple[Array, Array, Array]:
         """Skin, flow and the other plane in the first so many `POSES`, each of shape (poses, samples, samples)."""
@@ -59,6 +63,6 @@ def untiled(pieces: Array, grid: int) -> Array:
     return pieces.reshape(grid, grid, size, size).swapaxes(1, 2).reshape(grid * size, grid * size)
 
 
-def on_skin(features: Array, skin: Array, grid: int, least: float = LEAST_SKIN) -> Array:
+def on_skin(features: Array, mask: Array, grid: int, least: float = LEAST_SKIN) -> Array:
     """`features` of shape (poses, tiles, n), with NaN for the tiles that are off the skin."""
-    return np.where(tiles(skin, grid).mean(axis=(-2, -1))[..., None] >= least, features, np.nan).astype(np.float32)
+    return np.where(tiles(mask, grid).mean(axis=(-2, -1))[..., None] >= least, features, np.nan).astype(np.float32)

@@ -6,13 +6,13 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from fingerdesk.prints import Array
+from fingerdesk.model.prints import Array
 
 DEFAULT_K = 3  # the best in Lafta and Abbas's trials
 
 
 @dataclass(frozen=True)
-class Candidate:
+class Ranked:
     person: int
     impression: int  # their nearest
     score: float  # that impression's; higher is more alike
@@ -21,7 +21,7 @@ class Candidate:
 
 @dataclass(frozen=True)
 class Ranking:
-    candidates: list[Candidate]  # the k nearest persons, best first
+    candidates: list[Ranked]  # the k nearest persons, best first
     voted: int | None  # the person with the most votes; None if nobody has one
     voters: tuple[int, ...] | None = None  # whom each neighbour voted for, nearest first; None where rules vote
 
@@ -41,11 +41,11 @@ def vote(impressions: Array, persons: Array, scores: Array, k: int, least_score:
 
 def tally(impressions: Array, persons: Array, scores: Array, k: int, votes: Mapping[int, int]) -> Ranking:
     """List the k nearest persons, voted for or not. A tie of votes goes to the nearest."""
-    candidates: dict[int, Candidate] = {}
+    candidates: dict[int, Ranked] = {}
     for row in np.argsort(-scores, kind="stable"):
         if len(candidates) == k:
             break
         if (person := int(persons[row])) not in candidates:
-            candidates[person] = Candidate(person, int(impressions[row]), float(scores[row]), votes.get(person, 0))
+            candidates[person] = Ranked(person, int(impressions[row]), float(scores[row]), votes.get(person, 0))
     winner = max(candidates.values(), key=lambda candidate: candidate.votes, default=None)
     return Ranking(list(candidates.values()), winner.person if winner and winner.votes else None)

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection, select
 
+from fingerdesk.model.records import now
 from fingerdesk.registry.errors import Damaged
-from fingerdesk.registry.records import now
 from fingerdesk.registry.schema import audit, state
 from fingerdesk.registry.sealing import seal, unseal
 

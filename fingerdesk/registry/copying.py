@@ -8,12 +8,14 @@ from typing import Any
 
 from sqlalchemy import Connection, Table, func, select
 
-from fingerdesk.files.private import private_path
+from fingerdesk.files.outputs import private_path
+from fingerdesk.language import tr
+from fingerdesk.model.errors import RegistryError
+from fingerdesk.model.records import Person
 from fingerdesk.registry import schema
 from fingerdesk.registry.database import Database
-from fingerdesk.registry.errors import Damaged, NoRegistry, RegistryError
+from fingerdesk.registry.errors import Damaged, NoRegistry
 from fingerdesk.registry.keyring import NO_SECRET, Gone
-from fingerdesk.registry.records import Person
 from fingerdesk.registry.sealing import seal, unseal
 from fingerdesk.registry.store import Registry
 from fingerdesk.runtime import Progress
@@ -82,8 +84,8 @@ def clone(registry: Registry, location: str, progress: Progress, *, as_backup: b
 def write_backup(registry: Registry, path: Path, progress: Progress, *, sound: bool = True) -> None:
     """It replaces `path` only once it has been read back whole. Unless it must be `sound`, damage is copied too."""
     if path.exists() and not _is_backup(path):
-        raise RegistryError(f"{path} exists and is not a backup. Choose another name.")
-    with private_path(path) as draft:
+        raise RegistryError("x", tr("{0} exists and is not a backup. Choose another name.").format(path))
+    with private_path(path, replaceable=_is_backup) as draft:
         clone(registry, str(draft), progress, as_backup=True)
         with closing(Registry(Database(str(draft)), registry.keyring.data_key, registry.operator)) as written:
             if sound:
@@ -102,7 +104,7 @@ def _is_backup(path: Path) -> bool:
 def open_backup(path: Path, operator: str, passphrase: str, progress: Progress) -> Registry:
     """A backup, or another desk's registry file, after checking every row. It is only read."""
     if not path.is_file():
-        raise RegistryError(f"There is no file at {path}.")
+        raise RegistryError("x", tr("There is no file at {0}.").format(path))
     try:
         backup = Registry.open(str(path), operator, passphrase)
         try:

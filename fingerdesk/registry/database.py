@@ -9,8 +9,10 @@ from platformdirs import user_data_path
 from sqlalchemy import Connection, inspect, text
 from sqlalchemy.exc import DBAPIError
 
+from fingerdesk.language import tr
+from fingerdesk.model.errors import RegistryError
 from fingerdesk.registry import migrations
-from fingerdesk.registry.errors import Damaged, NoRegistry, RegistryError
+from fingerdesk.registry.errors import Damaged, NoRegistry
 from fingerdesk.registry.postgres import SCHEMES, Postgres
 from fingerdesk.registry.schema import FORMAT
 from fingerdesk.registry.sqlite import Sqlite
@@ -28,7 +30,7 @@ def without_password(location: str) -> str:
 class Database:
     def __init__(self, location: str) -> None:
         if "://" in location and not location.startswith(SCHEMES):
-            raise RegistryError("A registry is a file's path or a postgresql:// URL.")
+            raise RegistryError("x", tr("A registry is a file's path or a postgresql:// URL."))
         self.backend = Postgres(location) if location.startswith(SCHEMES) else Sqlite(location)
         self._current = threading.local()
 
@@ -70,7 +72,7 @@ class Database:
             if not tables:
                 return None
             if not {"alembic_version", "operators"} <= set(tables):
-                raise RegistryError(f"{self.backend.place} is not a fingerdesk registry.")
+                raise RegistryError("x", tr("{0} is not a fingerdesk registry.").format(self.backend.place))
             number = str(connection.scalar(text("SELECT version_num FROM alembic_version")))
         if not number.isdecimal():
             raise Damaged
@@ -88,15 +90,20 @@ class Database:
 
     def _refuse_if_occupied(self) -> None:
         if self.format() is not None:
-            raise RegistryError(f"There is already a registry at {self.backend.place}.")
+            raise RegistryError("x", tr("There is already a registry at {0}.").format(self.backend.place))
 
     def bring_up_to_date(self) -> None:
         found = self.format()
         if found is None:
-            raise NoRegistry(f"There is no registry at {self.backend.place}. Create one with 'fingerdesk init'.")
+            raise NoRegistry(
+                "x", tr("There is no registry at {0}. Create one with 'fingerdesk init'.").format(self.backend.place)
+            )
         if found > FORMAT:
             raise RegistryError(
-                f"{self.backend.place} was written by a newer fingerdesk. Upgrade this program to open it."
+                "x",
+                tr("{0} was written by a newer fingerdesk. Upgrade this program to open it.").format(
+                    self.backend.place
+                ),
             )
         if found < FORMAT:
             with self.transaction(write=True) as connection:

@@ -10,7 +10,9 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection, select
 
-from fingerdesk.registry.errors import Damaged, RegistryError, WrongPassphrase
+from fingerdesk.language import tr
+from fingerdesk.model.errors import RegistryError
+from fingerdesk.registry.errors import Damaged, WrongPassphrase
 from fingerdesk.registry.schema import operators, state
 from fingerdesk.registry.sealing import SALT_BYTES, seal, stretch, unseal
 
@@ -31,7 +33,7 @@ class Operator(NamedTuple):
 
 def check_passphrase(passphrase: str) -> None:
     if len(passphrase) < SHORTEST_PASSPHRASE:
-        raise RegistryError(f"The passphrase needs at least {SHORTEST_PASSPHRASE} characters.")
+        raise RegistryError("x", tr("The passphrase needs at least {0} characters.").format(SHORTEST_PASSPHRASE))
 
 
 def put_operator(connection: Connection, data_key: bytes, operator: Operator, passphrase: str) -> None:

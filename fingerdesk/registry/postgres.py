@@ -4,7 +4,9 @@ from platformdirs import user_data_path
 from sqlalchemy import Connection, create_engine, make_url
 from sqlalchemy.exc import ArgumentError
 
-from fingerdesk.registry.errors import DISK_FULL, LOCK_WAIT, LOCKED, Damaged, RegistryError
+from fingerdesk.language import tr
+from fingerdesk.model.errors import RegistryError
+from fingerdesk.registry.errors import DISK_FULL, LOCK_WAIT, LOCKED, Damaged
 
 SCHEMES = "postgresql://", "postgres://"
 WRITERS_LOCK = int.from_bytes(b"fngrdesk")
@@ -32,7 +34,7 @@ class Postgres:
             url = make_url(location)
         except (ArgumentError, ValueError):
             raise RegistryError(
-                "The database's URL is malformed. Write it as postgresql://user@host/database."
+                "x", tr("The database's URL is malformed. Write it as postgresql://user@host/database.")
             ) from None
         self.place = self.title = (
             f"{url.database} on {(url.host or 'this computer').rpartition('@')[2]}"  # never the password
@@ -58,10 +60,13 @@ class Postgres:
     def explain(self, error: BaseException | None) -> RegistryError:
         state = getattr(error, "sqlstate", None) or ""
         if state in CURES:
-            return RegistryError(CURES[state])
+            return RegistryError("x", CURES[state])
         if state.startswith(DAMAGE_CLASSES):
             return Damaged()
         why = str(error).partition("\n")[0].rpartition(": ")[2].strip()
         return RegistryError(
-            f"The connection to {self.place} failed: {why}. Check the network and the server, then try again."
+            "x",
+            tr("The connection to {0} failed: {1}. Check the network and the server, then try again.").format(
+                self.place, why
+            ),
         )

@@ -1,7 +1,6 @@
 """Encryption. See docs/registry.md for which key protects what."""
 
 import os
-import secrets
 import unicodedata
 
 from cryptography.exceptions import InvalidTag
@@ -17,11 +16,6 @@ SALT_BYTES = 16
 
 def new_secret() -> bytes:
     return os.urandom(KEY_BYTES)
-
-
-def new_row_key() -> int:
-    """Random, so that it says nothing and two offline desks never choose the same."""
-    return secrets.randbits(63)
 
 
 def seal(secret: bytes, place: str, plain: bytes) -> bytes:

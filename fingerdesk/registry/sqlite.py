@@ -6,7 +6,9 @@ from typing import Any
 
 from sqlalchemy import URL, Connection, create_engine, event
 
-from fingerdesk.registry.errors import DISK_FULL, LOCK_WAIT, LOCKED, Damaged, RegistryError
+from fingerdesk.language import tr
+from fingerdesk.model.errors import RegistryError
+from fingerdesk.registry.errors import DISK_FULL, LOCK_WAIT, LOCKED, Damaged
 
 # Free pages are zeroed, no temporary file is written, and a commit survives a power cut.
 PRAGMAS = "foreign_keys = ON", "secure_delete = ON", "temp_store = MEMORY", "synchronous = EXTRA"
@@ -38,14 +40,14 @@ class Sqlite:
             self.path.touch(0o600)
             self.path.chmod(0o600)
         except OSError as error:
-            raise RegistryError(f"{self.path} cannot be created: {error.strerror}.") from error
+            raise RegistryError("x", tr("{0} cannot be created: {1}.").format(self.path, error.strerror)) from error
 
     def begin(self, connection: Connection, write: bool) -> None:
         connection.exec_driver_sql("BEGIN IMMEDIATE" if write else "BEGIN")
 
     def explain(self, error: BaseException | None) -> RegistryError:
         cure = CURES.get(getattr(error, "sqlite_errorcode", 0) & 0xFF)
-        return RegistryError(cure) if cure else Damaged()
+        return RegistryError("x", cure) if cure else Damaged()
 
 
 def _prepare(connection: Any, _record: Any) -> None:

@@ -7,6 +7,8 @@ from contextlib import AbstractContextManager, ExitStack
 
 from sqlalchemy import Connection, bindparam, select
 
+from fingerdesk.language import tr
+from fingerdesk.model.records import Person, Visit
 from fingerdesk.registry import audit
 from fingerdesk.registry.database import Database
 from fingerdesk.registry.errors import NotAllowed, WrongPassphrase
@@ -21,7 +23,6 @@ from fingerdesk.registry.operators import (
     unlock,
     unlock_by_recovery_key,
 )
-from fingerdesk.registry.records import Person, Visit
 from fingerdesk.registry.schema import images, people, person_secrets, state, visits
 from fingerdesk.registry.sealing import SALT_BYTES, new_secret
 from fingerdesk.registry.templates import Templates
@@ -95,9 +96,9 @@ class Registry:
         with self.database.transaction() as connection:
             known = find_operator(connection, self.keyring.data_key, self.operator.name)
         if known is None:
-            raise NotAllowed("You are no longer an operator of this registry. Ask an administrator.")
+            raise NotAllowed("x", tr("You are no longer an operator of this registry. Ask an administrator."))
         if role is Role.ADMINISTRATOR and known.role is not role:
-            raise NotAllowed("Only an administrator may do this.")
+            raise NotAllowed("x", tr("Only an administrator may do this."))
 
     def log(self, action: str, *persons: int) -> None:
         with self.writing() as connection:

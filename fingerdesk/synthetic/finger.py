@@ -6,9 +6,9 @@ from functools import lru_cache
 import cv2
 import numpy as np
 
-from fingerdesk.prints import Array, Pattern
+from fingerdesk.model.prints import Array, Pattern
 from fingerdesk.runtime import compiled
-from fingerdesk.synthetic.flow import ridge_angles
+from fingerdesk.synthetic.orientation import ridge_angles
 
 WIDTH, HEIGHT = 400, 480  # px; the ridges grow at half this size
 REACH = 5  # of a filter, in half-size pixels

@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
-from fingerdesk.prints import Array, Print
+from fingerdesk.model.prints import Array, Print
 from fingerdesk.synthetic.finger import SyntheticFinger
 
 WIDTH, HEIGHT = 360, 420  # px, the glass
@@ -23,9 +23,9 @@ def press(
     glass = ((x + 1j * y - shift - complex(*rng.normal(0, 8, 2))) * np.exp(1j * rng.normal(0, 0.12))).astype(
         np.complex64
     )
-    skin = glass + complex(*rng.normal(0, 7, 2)) + 2 * (_blotches(rng, 150) + 1j * _blotches(rng, 150))
-    skin += complex(*finger.relief.shape[::-1]) / 2
-    relief = cv2.remap(finger.relief, skin.real.copy(), skin.imag.copy(), cv2.INTER_LINEAR)
+    mask = glass + complex(*rng.normal(0, 7, 2)) + 2 * (_blotches(rng, 150) + 1j * _blotches(rng, 150))
+    mask += complex(*finger.relief.shape[::-1]) / 2
+    relief = cv2.remap(finger.relief, mask.real.copy(), mask.imag.copy(), cv2.INTER_LINEAR)
 
     reach = np.sqrt(pressure) * rng.uniform(0.93, 1.05)
     outline = np.abs(glass.real / (142 * reach)) ** 2.3 + np.abs(glass.imag / (185 * reach)) ** 2.3

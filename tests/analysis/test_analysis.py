@@ -9,8 +9,9 @@ from fingerdesk import Print, UnusablePrint
 from fingerdesk.analysis import analyse
 from fingerdesk.analysis.advice import Advice, advise
 from fingerdesk.analysis.roi import crop_roi
-from fingerdesk.prints import Pattern
-from fingerdesk.synthetic import grow_finger, press
+from fingerdesk.model.prints import Pattern
+from fingerdesk.synthetic.finger import grow_finger
+from fingerdesk.synthetic.impression import press
 from tests.support import pixels, sample
 
 Y, X = np.mgrid[:400, :400]

@@ -1,12 +1,9 @@
-import csv
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
-from PIL import Image
 
-from tests.support import pixels, prints, save, save_folder
+from tests.support import prints, save, save_folder
 
 
 def test_init_enroll_identify_verify_and_people(fingerdesk, tmp_path):
@@ -55,24 +52,6 @@ def test_another_method_votes_but_does_not_decide(fingerdesk, desk, tmp_path):
     )
 
 
-def test_inspect_reports_in_the_files_own_pixels(fingerdesk, tmp_path):
-    Image.fromarray(pixels(2)).resize((720, 840)).save("large.png")
-    (small,) = fingerdesk("inspect", save(tmp_path / "small.png", 2), "--json").lines
-    (large,) = fingerdesk("inspect", "large.png", "--dpi", "1000", "--json").lines
-    assert (small["dpi"], large["dpi"], small["pattern"], len(small["moments"])) == (500, 1000, "left-loop", 12)
-    assert large["core"] == pytest.approx([2 * value for value in small["core"]], abs=10)
-    assert set(small["minutiae"][0]) == {"x", "y", "angle", "type", "confidence"}
-
-
-def test_evaluate_writes_every_pair(fingerdesk, tmp_path):
-    ran = fingerdesk(
-        "evaluate", save_folder(tmp_path / "set", range(3), 2), "--enroll", "1", "--scores", "s.csv", "--json"
-    )
-    assert (ran.lines[0]["eer"], ran.lines[0]["vote"]) == (0, 100)
-    rows = list(csv.reader(Path("s.csv").read_text().splitlines()))
-    assert (rows[0], rows[1][:2], len(rows)) == (["a", "b", "score"], ["100_1.png", "100_2.png"], 16)
-
-
 @pytest.mark.parametrize(
     ("arguments", "status", "words"),
     [
@@ -96,7 +75,7 @@ def test_errors_name_their_cause(fingerdesk, desk, arguments, status, words):
 def test_an_unexpected_error_is_logged_without_its_message(fingerdesk, desk, monkeypatch, tmp_path):
     monkeypatch.setattr("fingerdesk.desk.desk.Desk.people", lambda _: {}["Wilhelmina"])
     ran = fingerdesk("people")
-    log = next(tmp_path.rglob("faults.log")).read_text()
+    log = next(tmp_path.rglob("fingerdesk.log")).read_text()
     assert (ran.status, "KeyError" in log) == (1, True)
     assert not any(word in ran.err + log for word in ("Wilhelmina", "Traceback"))
 

@@ -8,15 +8,14 @@ from openpyxl import load_workbook
 from fingerdesk import Decision, Desk, Finger, FingerdeskError, FingerPrints
 from fingerdesk.desk import administration as admin
 from fingerdesk.desk.directory import Directory
-from fingerdesk.desk.exporting import export_person, people_table, visit_table
+from fingerdesk.desk.exchange.exporting import export_person, people_table, visit_table
 from fingerdesk.desk.safekeeping import rebuild, restore
-from fingerdesk.files.images import decode_print
 from fingerdesk.files.spreadsheets import write_table
+from fingerdesk.model.records import Consent, Person
 from fingerdesk.registry import schema
 from fingerdesk.registry.errors import NotAllowed, WrongPassphrase
 from fingerdesk.registry.operators import Role
-from fingerdesk.registry.records import Consent, Person
-from tests.support import PASSPHRASE, both_engines, pixels, prints, sample
+from tests.support import PASSPHRASE, both_engines, decode_print, pixels, prints, sample
 
 LEFT = Finger.LEFT_INDEX
 

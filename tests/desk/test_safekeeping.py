@@ -6,7 +6,7 @@ from sqlalchemy import select
 
 from fingerdesk import Decision, Desk, Finger, FingerdeskError
 from fingerdesk.desk.directory import Directory
-from fingerdesk.desk.merging import MergeReport, merge
+from fingerdesk.desk.exchange.merging import MergeReport, merge
 from fingerdesk.desk.safekeeping import back_up, rebuild, restore, restore_into_vacancy
 from fingerdesk.methods.minutiae import Minutiae
 from fingerdesk.registry import schema

@@ -10,13 +10,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from fingerdesk import Finger, Sample, UnusablePrint
-from fingerdesk.analysis.minutiae import MINUTIA
-from fingerdesk.files.contents import Stated, decode_contents, only_part
-from fingerdesk.files.converting import TEMPLATES
+from fingerdesk.desk.exchange.converting import TEMPLATES
+from fingerdesk.files.contents import ReadOptions, decode_contents, only_part
 from fingerdesk.files.images import encode_image
 from fingerdesk.files.minutiae.view import MinutiaeView
 from fingerdesk.files.transactions import encode_transaction
 from fingerdesk.methods import MATCHER
+from fingerdesk.model.prints import MINUTIA
 from tests.support import pixels, sample
 
 WRITERS = {
@@ -40,8 +40,8 @@ views = st.builds(
 )
 
 
-def decoded(data, *stated):
-    return [part.decode() for part in decode_contents(data, Stated(*stated)).parts]
+def decoded(data, *read_options):
+    return [part.decode() for part in decode_contents(data, ReadOptions(*read_options)).parts]
 
 
 def turn_between(a, b):
@@ -59,8 +59,8 @@ def test_a_template_round_trips(standard, written):
     for before, after in zip(written, read, strict=True):
         assert (before.position, before.width, before.height) == (after.position, after.width, after.height)
         assert (
-            before.minutiae[["x", "y", "confidence", "fork"]].tolist()
-            == after.minutiae[["x", "y", "confidence", "fork"]].tolist()
+            before.minutiae[["x", "y", "confidence", "bifurcation"]].tolist()
+            == after.minutiae[["x", "y", "confidence", "bifurcation"]].tolist()
         )
         assert turn_between(before.minutiae, after.minutiae) <= 1.001
     assert WRITERS[standard](read) == data

@@ -8,12 +8,11 @@ from hypothesis import strategies as st
 from PIL import Image, ImageFilter, ImageOps
 
 from fingerdesk import Sample, UnusablePrint
-from fingerdesk.analysis.spacing import ridge_spacing
-from fingerdesk.files.contents import read_print
-from fingerdesk.files.images import decode_print
+from fingerdesk.analysis.reading import read_print
+from fingerdesk.analysis.reading.spacing import ridge_spacing
 from fingerdesk.methods import MATCHER
 from fingerdesk.methods.minutiae.scale import threshold
-from tests.support import pixels, sample
+from tests.support import decode_print, pixels, sample
 
 IMAGE = Image.fromarray(pixels(2))
 

@@ -4,7 +4,7 @@ import pytest
 from openpyxl import Workbook
 
 from fingerdesk import Finger, FingerdeskError
-from fingerdesk.desk.importing import import_roster
+from fingerdesk.desk.exchange.importing import import_roster
 from fingerdesk.files.rosters import Meaning, read_rosters
 from tests.support import sample, save
 

@@ -4,8 +4,9 @@ import pytest
 from PySide6.QtCore import QEvent, QSettings, Qt
 from PySide6.QtWidgets import QApplication
 
-from fingerdesk.gui.theme import apply_theme
+from fingerdesk.gui.widgets.theme import apply_theme
 from fingerdesk.gui.window import Window
+from fingerdesk.logs import start_logging
 from tests.gui.driver import Driver
 
 
@@ -21,6 +22,7 @@ def open_window(qtbot, tmp_path, desk, bus):
 
     QApplication.setAttribute(Qt.ApplicationAttribute.AA_DontUseNativeDialogs)
     apply_theme("light")
+    start_logging()
     windows = []
     gc.disable()  # as in the program, garbage is collected on the window's thread alone
     yield opener

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import (
     QApplication,
     QComboBox,
     QFileDialog,
+    QLabel,
     QLineEdit,
     QTabBar,
     QWidget,
@@ -45,6 +46,15 @@ class Driver:
             w for w in self._visible(QWidget) if w.accessibleName() == name and not isinstance(w.parent(), QComboBox)
         )
         return widget
+
+    def texts(self, name):
+        """A table's cells, as it shows them."""
+        model = self.named(name).model()
+        return [[model.index(r, c).data() for c in range(model.columnCount())] for r in range(model.rowCount())]
+
+    @property
+    def reader_is_ready(self):
+        return any(label.text().endswith(": ready") for label in self.window.statusBar().findChildren(QLabel))
 
     def click(self, text):
         (button,) = (button for button in self._visible(QAbstractButton) if plain(button.text()) == text)

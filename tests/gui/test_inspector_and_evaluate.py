@@ -1,9 +1,13 @@
 import csv
 
 import pytest
+from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtGui import QImage
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
 
 from fingerdesk.methods import METHODS
+from fingerdesk.methods.moments import Moments
 from tests.support import prints, save, save_folder
 
 
@@ -21,7 +25,7 @@ def test_every_method_votes_beside_the_matcher(inspecting):
     inspecting.menu("Identify")
     for name in list(METHODS)[1:]:
         inspecting.select("Second method", name)
-        assert inspecting.named("Nearest by the second method").texts()[0][0] == inspecting.headline == "=2"
+        assert inspecting.texts("Nearest by the second method")[0][0] == inspecting.headline == "=2"
 
 
 def test_the_stages_and_the_rules_that_fired(inspecting):
@@ -45,7 +49,7 @@ def test_the_moment_space_marks_the_probe_and_its_neighbours(inspecting):
 
 def test_table_1_is_exported_as_printed(inspecting, tmp_path):
     inspecting.click("As the paper prints them")
-    assert inspecting.named("The twelve moments' values").texts()[7][0] == "Q8"
+    assert inspecting.texts("The twelve moments' values")[7][0] == "Q8"
     inspecting.click("Export everyone's…")
     inspecting.choose_path(tmp_path / "table.csv")
     rows = list(csv.reader((tmp_path / "table.csv").read_text("utf-8-sig").splitlines()))
@@ -63,7 +67,7 @@ def test_evaluate_shows_curves_and_errors_and_exports(operator, tmp_path):
     operator.type("Folder", str(folder))
     operator.click("zernike")
     operator.click("Run")
-    assert [(row[0], row[3]) for row in operator.named("Results").texts()] == [
+    assert [(row[0], row[3]) for row in operator.texts("Results")] == [
         ("minutiae", "0.00%"),
         ("zernike", "0.00%"),
     ]
@@ -74,7 +78,7 @@ def test_evaluate_shows_curves_and_errors_and_exports(operator, tmp_path):
     )
 
     operator.page("Errors")
-    assert operator.named("Errors").texts()[0][0] == "Wrong finger nearest"
+    assert operator.texts("Errors")[0][0] == "Wrong finger nearest"
     operator.named("Errors").selectRow(0)
     operator.settle()
     assert operator.named("Second print").image.width() == 360
@@ -86,3 +90,45 @@ def test_evaluate_shows_curves_and_errors_and_exports(operator, tmp_path):
             operator.click("OK")
     assert "zernike,vote,,0.0" in (tmp_path / "out.csv").read_text()
     assert QImage(str(tmp_path / "out.png")).width() > 600
+
+
+def test_dragging_the_core_and_resizing_the_roi_update_the_moments(desk, open_window, tmp_path):
+    desk.enroll("002", "Bo", prints(2))
+    operator = open_window()
+
+    def shown():
+        operator.click("Copy values")
+        return [float(line.split("\t")[1]) for line in QApplication.clipboard().text().splitlines()]
+
+    operator.menu("Features")
+    operator.drop(save(tmp_path / "p.png", 2, 4))
+    analysis, view = operator.window.workspace.sample.analysis, operator.named("The print, with its core and ROI")
+    assert shown() == Moments().values(analysis).tolist()
+
+    start = view.mapFromScene(QPointF(analysis.core.real, analysis.core.imag))
+    end = view.mapToScene(start + QPoint(30, 10))
+    QTest.mousePress(view.viewport(), Qt.MouseButton.LeftButton, pos=start)
+    QTest.mouseMove(view.viewport(), start + QPoint(30, 10))
+    QTest.mouseRelease(view.viewport(), Qt.MouseButton.LeftButton, pos=start + QPoint(30, 10))
+    assert shown() == Moments().values(analysis.with_core(complex(end.x(), end.y()))).tolist()
+
+    operator.click("Reset core")
+    operator.type("ROI size w", "64")
+    operator.press(Qt.Key.Key_Return)
+    assert shown() == Moments(64).values(analysis).tolist()
+
+    operator.type("Compare with", "002")
+    assert all(median for *_, median in operator.texts("The twelve moments' values"))
+
+
+def test_overlays_switch_and_the_view_zooms(operator, tmp_path):
+    operator.drop(save(tmp_path / "p.png", 2))
+    view = operator.named("The print, with its core and ROI")
+    pictures = [view.grab().toImage()]
+    for overlay in "Minutiae", "Ridge flow", "Mask", "Cores, deltas", "ROI":
+        operator.click(overlay)
+        assert view.grab().toImage() not in pictures
+        pictures.append(view.grab().toImage())
+    fitted = view.transform().m11()
+    QTest.keyClick(view, "+")
+    assert view.transform().m11() == pytest.approx(1.25 * fitted)

@@ -6,13 +6,13 @@ import usb.core
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtTest import QTest
 
-from fingerdesk.readers.settings import ReaderSettings
-from tests.readers.simulated_usb import make_frame, on_the_sensor
+from fingerdesk.capture.readers.settings import ReaderSettings
+from tests.capture.readers.simulated_usb import make_frame, on_the_sensor
 from tests.support import pixels, prints, save
 
 
 def touch(operator, device, finger, number):
-    operator.wait(lambda: device.mode == 0x10 and operator.window.scanner.readers.armed)
+    operator.wait(lambda: device.mode == 0x10 and operator.reader_is_ready)
     operator.touch(lambda: device.press(pixels(finger, number)))
 
 
@@ -85,7 +85,7 @@ def test_a_watched_folder_is_set_up_used_and_remembered(desk, bus, open_window, 
     operator.click("OK")
     operator.click("Remove each file once it is taken")
     operator.click("Save")
-    operator.wait(lambda: operator.window.scanner.readers.armed)
+    operator.wait(lambda: operator.reader_is_ready)
     operator.touch(lambda: save(leftover.parent / "new.png", 2, 5))
     assert (operator.headline, list(leftover.parent.iterdir())) == ("1", [leftover])
     operator.window.close()

@@ -9,7 +9,7 @@ from PySide6.QtTest import QTest
 
 from fingerdesk import Desk, Finger
 from fingerdesk.desk.safekeeping import back_up
-from fingerdesk.gui.sign_in import SignIn
+from fingerdesk.gui.admin.sign_in import SignIn
 from tests.gui.driver import Driver, plain
 from tests.support import PASSPHRASE, both_engines, pixels, prints
 
@@ -25,7 +25,7 @@ class Day:
         for _ in range(times):
             self.touches += 1
             image = pixels(finger, self.touches, **how)
-            self.operator.wait(lambda: self.reader.mode == 0x10 and self.operator.window.scanner.readers.armed)
+            self.operator.wait(lambda: self.reader.mode == 0x10 and self.operator.reader_is_ready)
             started = time.monotonic()
             self.operator.touch(lambda image=image: self.reader.press(image))
             self.waited += time.monotonic() - started
@@ -57,7 +57,7 @@ class Day:
         for expected in "2 enrolled, 0 already there, 1 refused.", "0 enrolled, 2 already there, 1 refused.":
             self.operator.drop(self.folder / "roster.csv")
             self.operator.select("Code", "ID")
-            assert self.operator.named("Preview").texts()[0] == ["5", "00417", "Cy", "", "The ID is already on row 3."]
+            assert self.operator.texts("Preview")[0] == ["5", "00417", "Cy", "", "The ID is already on row 3."]
             self.operator.click("Import")
             assert self.operator.dialog.banner.detail.text() == expected
             self.operator.click("Close")
@@ -163,7 +163,7 @@ class Day:
         self.operator.click("Erase…")
         self.operator.click("Erase")
         assert "Earlier backups" in self.acknowledge()
-        assert self.operator.named("People").texts() == []
+        assert self.operator.texts("People") == []
 
     def two_desks_swap_a_stick(self):
         with Desk.create(self.folder / "other.db", "their passphrase") as other:
@@ -178,7 +178,7 @@ class Day:
         assert "May be Elias (8)" in self.find("eli")
         self.operator.click("Merge…")
         self.operator.click("Merge them")
-        assert self.operator.named("People").texts() == [["4", "Eli", "2", "6", ""]]
+        assert self.operator.texts("People") == [["4", "Eli", "2", "6", ""]]
 
     def the_desk_closes(self):
         self.operator.menu("Back up…")
@@ -210,9 +210,9 @@ def test_another_desks_enrollment_appears_by_itself(operator, location):
     with Desk.open(location, PASSPHRASE) as other:
         other.enroll("1", "Ana", prints(1))
     started = time.monotonic()
-    operator.wait(lambda: operator.named("People").texts())
+    operator.wait(lambda: operator.texts("People"))
     print(f"seen at the other desk after {time.monotonic() - started:.2f} s")
-    assert operator.named("People").texts()[0][:2] == ["1", "Ana"]
+    assert operator.texts("People")[0][:2] == ["1", "Ana"]
 
 
 def test_the_window_locks_when_idle_and_another_operator_takes_over(operator, desk):
@@ -221,7 +221,7 @@ def test_the_window_locks_when_idle_and_another_operator_takes_over(operator, de
     for name, text in ("Name", "Clerk"), ("New passphrase", "the clerk's"), ("Once more", "the clerk's"):
         operator.type(name, text)
     operator.click("Add")
-    assert operator.named("Operators").texts() == [["Clerk", "Operator"], ["admin", "Administrator"]]
+    assert operator.texts("Operators") == [["Clerk", "Operator"], ["admin", "Administrator"]]
 
     window = operator.window
     window.lock.last_used -= 301

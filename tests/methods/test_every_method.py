@@ -16,13 +16,13 @@ every_method = pytest.mark.parametrize("method", METHODS.values(), ids=METHODS)
 @every_method
 def test_enrolling_and_erasing_take_effect(desk, method):
     def nearest():
-        return [nominee.person.id for nominee in desk.poll(sample(3), method).candidates]
+        return [candidate.person.id for candidate in desk.poll(sample(3), method).candidates]
 
     desk.enroll("2", "", prints(2, [0]))
     assert nearest() == ["2"]
     desk.enroll("3", "", prints(3))
     assert nearest() == ["3", "2"]
-    assert desk.likeness(sample(3), "3", method) > desk.likeness(sample(3), "2", method)
+    assert desk.score(sample(3), "3", method) > desk.score(sample(3), "2", method)
     desk.erase("3")
     assert nearest() == ["2"]
 

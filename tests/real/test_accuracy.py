@@ -8,14 +8,13 @@ import pytest
 from PIL import Image
 
 from fingerdesk import Print, Sample, UnusablePrint
+from fingerdesk.analysis.reading import read_print
 from fingerdesk.evaluation.accuracy import evaluate
-from fingerdesk.files.contents import read_print
-from fingerdesk.files.images import decode_print
 from fingerdesk.methods import MATCHER
 from fingerdesk.methods.minutiae.scale import LOWEST_THRESHOLD
 from fingerdesk.runtime import no_progress
 from tests.files.test_images import AS_PEOPLE_SAVE_IT
-from tests.support import SHARED, needs_shared
+from tests.support import SHARED, decode_print, needs_shared
 
 pytestmark = needs_shared
 PRINTS = SHARED / "prints"

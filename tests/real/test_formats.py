@@ -7,10 +7,11 @@ import pytest
 from PIL import Image
 
 from fingerdesk import Sample, UnusablePrint
-from fingerdesk.desk.importing import import_record
+from fingerdesk.analysis.reading import read_one, read_print
+from fingerdesk.desk.exchange.importing import import_record
 from fingerdesk.evaluation import nbis
 from fingerdesk.evaluation.accuracy import evaluate, first_of_each, probe, voted_right
-from fingerdesk.files.contents import decode_contents, read_contents, read_one, read_print
+from fingerdesk.files.contents import decode_contents, read_contents
 from fingerdesk.files.minutiae.view import MinutiaeView
 from fingerdesk.files.minutiae.writing import encode_iso_2005
 from fingerdesk.methods import MATCHER
@@ -40,8 +41,8 @@ def test_the_template_samples_give_their_values(name, steps):
     assert [part.finger for part in parts] == [7, 2]
     for part, finger in zip(parts, json.loads(path.with_suffix(".json").read_text())["fingerprints"], strict=True):
         found = [
-            (x, y, round(-angle * steps / (2 * np.pi)) % steps, round(100 * sure), fork)
-            for x, y, angle, sure, fork in part.decode().minutiae.tolist()
+            (x, y, round(-angle * steps / (2 * np.pi)) % steps, round(100 * sure), bifurcation)
+            for x, y, angle, sure, bifurcation in part.decode().minutiae.tolist()
         ]
         assert found == [
             (m["positionX"], m["positionY"], m["angle"], m["quality"], m["type"] == "BIFURCATION")

@@ -13,8 +13,8 @@ import pytest
 from fingerdesk import Desk, FingerdeskError
 from fingerdesk.desk.administration import audit_trail
 from fingerdesk.desk.safekeeping import back_up, restore
+from fingerdesk.model.errors import RegistryError
 from fingerdesk.registry.copying import check_rows
-from fingerdesk.registry.errors import RegistryError
 from fingerdesk.runtime import no_progress
 from tests.registry.workers import PROCESSES, enroll_at_once, follow
 from tests.support import PASSPHRASE, both_engines, prints, sample, save_folder

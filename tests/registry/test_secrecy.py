@@ -5,15 +5,15 @@ from sqlalchemy import select
 
 from fingerdesk import Desk, FingerdeskError
 from fingerdesk.desk.administration import add_operator
-from fingerdesk.desk.faults import explain
 from fingerdesk.desk.safekeeping import back_up
 from fingerdesk.files.images import encode_image
+from fingerdesk.logs import explain
 from fingerdesk.methods.moments import Moments
+from fingerdesk.model.records import Consent
 from fingerdesk.registry import schema
 from fingerdesk.registry.database import without_password
 from fingerdesk.registry.keyring import NO_SECRET
 from fingerdesk.registry.operators import Role
-from fingerdesk.registry.records import Consent
 from tests.postgres import PASSWORD
 from tests.support import PASSPHRASE, both_engines, pixels, prints, sample
 

@@ -4,7 +4,7 @@ import multiprocessing
 from pathlib import Path
 
 from fingerdesk import Desk, FingerdeskError
-from fingerdesk.desk.importing import import_folder
+from fingerdesk.desk.exchange.importing import import_folder
 from fingerdesk.desk.safekeeping import restore
 from fingerdesk.desk.warm_up import warm_up_matcher
 from tests.support import PASSPHRASE, prints

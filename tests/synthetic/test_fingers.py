@@ -1,7 +1,8 @@
 import numpy as np
 
-from fingerdesk.prints import Pattern
-from fingerdesk.synthetic import grow_finger, press
+from fingerdesk.model.prints import Pattern
+from fingerdesk.synthetic.finger import grow_finger
+from fingerdesk.synthetic.impression import press
 from tests.support import sample
 
 

@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fingerdesk.analysis.minutiae import MINUTIA
 from fingerdesk.files.binary import Cursor
 from fingerdesk.files.minutiae.view import (
     BIFURCATION,
@@ -17,7 +16,9 @@ from fingerdesk.files.minutiae.view import (
     scaled_view,
 )
 from fingerdesk.files.resolution import HIGHEST_DPI, LOWEST_DPI
-from fingerdesk.prints import DPI, Array, UnusablePrint
+from fingerdesk.language import tr
+from fingerdesk.model.errors import UnusablePrint
+from fingerdesk.model.prints import DPI, MINUTIA, Array
 
 
 class _Frame(NamedTuple):
@@ -32,7 +33,8 @@ def decode_template(data: bytes, dpi: float | None = None) -> list[MinutiaeView]
     readers = _READERS.get(data[4:8])
     if not readers:
         raise UnusablePrint(
-            "The template's version is none of ISO 19794-2:2005 and 2011, and INCITS 378-2004 and 2009."
+            "unknown-version",
+            tr("The template's version is none of ISO 19794-2:2005 and 2011, and INCITS 378-2004 and 2009."),
         )
     faults = []
     for read in readers:
@@ -40,7 +42,10 @@ def decode_template(data: bytes, dpi: float | None = None) -> list[MinutiaeView]
         try:
             length, raw = read(cursor)
             if cursor.offset not in (length, len(data)) or abs(cursor.offset - length) > 2:
-                raise UnusablePrint(f"The template's fingers end at byte {cursor.offset}, but it says it has {length}.")
+                raise UnusablePrint(
+                    "damaged-template",
+                    tr("The template's fingers end at byte {0}, but it says it has {1}.").format(cursor.offset, length),
+                )
             return [_scaled(*view, dpi) for view in raw]
         except UnusablePrint as error:
             faults.append((cursor.offset == len(data), error))
@@ -82,7 +87,7 @@ def _read_iso_2011(cursor: Cursor) -> tuple[int, list[_Raw]]:
         part = cursor.representation(bool(certified))
         position, across, down, width, height, flags = part.read("BxHHxHHB")
         if flags >> 4 not in (5, 6):
-            raise UnusablePrint("The template's minutiae are neither 5 nor 6 bytes long.")
+            raise UnusablePrint("damaged-template", tr("The template's minutiae are neither 5 nor 6 bytes long."))
         views.append((position, _Frame(width, height, across, down), _read_minutiae(part, ISO_STEPS, flags >> 4)))
     return length, views
 
@@ -98,11 +103,11 @@ def _read_minutiae(cursor: Cursor, steps: int, size: int = 6) -> Array:
     rows = np.frombuffer(cursor.take(size * cursor.number(1)), np.uint8).reshape(-1, size).astype(int)
     cursor.take(cursor.number(2))  # extended data
     if (rows[:, 4] >= steps).any():
-        raise UnusablePrint("The template has angles beyond a whole turn.")
+        raise UnusablePrint("damaged-template", tr("The template has angles beyond a whole turn."))
     minutiae = np.empty(len(rows), MINUTIA)
     minutiae["x"], minutiae["y"] = (rows[:, 0] & 0x3F) << 8 | rows[:, 1], (rows[:, 2] & 0x3F) << 8 | rows[:, 3]
     minutiae["angle"] = -2 * np.pi * rows[:, 4] / steps
-    minutiae["fork"] = rows[:, 0] >> 6 == BIFURCATION
+    minutiae["bifurcation"] = rows[:, 0] >> 6 == BIFURCATION
     minutiae["confidence"] = confidence_of(rows[:, 5] if size == 6 else np.zeros(len(rows)))
     return minutiae
 
@@ -111,5 +116,7 @@ def _scaled(position: int, frame: _Frame, minutiae: Array, dpi: float | None) ->
     # Some writers put dots per inch where pixels per centimetre belong.
     across, down = (dpi or {PIXELS_PER_CM: DPI, 500: 500, 1000: 1000}.get(side, 2.54 * side) for side in frame[2:])
     if not all(LOWEST_DPI <= side <= HIGHEST_DPI for side in (across, down)):
-        raise UnusablePrint("The template's resolution is missing or impossible. State the true one.")
+        raise UnusablePrint(
+            "resolution-needed", tr("The template's resolution is missing or impossible. State the true one.")
+        )
     return scaled_view(position, frame.width, frame.height, minutiae, across, down)

@@ -4,7 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from fingerdesk.prints import DPI, Array, UnusablePrint
+from fingerdesk.language import tr
+from fingerdesk.model.errors import UnusablePrint
+from fingerdesk.model.prints import DPI, Array
 
 MAGIC = b"FMR\0"
 PIXELS_PER_CM = 197  # 500 dpi, as the standards round it
@@ -31,10 +33,13 @@ def confidence_of(qualities: Array) -> Array:
 
 def scaled_view(position: int, width: int, height: int, minutiae: Array, across: float, down: float) -> MinutiaeView:
     if (minutiae["x"] > width).any() or (minutiae["y"] > height).any():
-        raise UnusablePrint("The template has minutiae outside its image.")
+        raise UnusablePrint("damaged-template", tr("The template has minutiae outside its image."))
     width, height = round(width * DPI / across), round(height * DPI / down)
     if max(width, height) > LARGEST_SIDE:
-        raise UnusablePrint(f"The template's image is more than {LARGEST_SIDE} pixels across, which is not one finger.")
+        raise UnusablePrint(
+            "too-large",
+            tr("The template's image is more than {0} pixels across, which is not one finger.").format(LARGEST_SIDE),
+        )
     minutiae["x"] *= DPI / across
     minutiae["y"] *= DPI / down
     minutiae["angle"] = np.arctan2(np.sin(minutiae["angle"]) / down, np.cos(minutiae["angle"]) / across)
@@ -43,6 +48,6 @@ def scaled_view(position: int, width: int, height: int, minutiae: Array, across:
 
 def on_pixels(view: MinutiaeView) -> list[tuple[int, int, float, float, bool]]:
     return [
-        (min(max(round(x), 0), view.width), min(max(round(y), 0), view.height), angle, sure, fork)
-        for x, y, angle, sure, fork in view.minutiae.tolist()
+        (min(max(round(x), 0), view.width), min(max(round(y), 0), view.height), angle, sure, bifurcation)
+        for x, y, angle, sure, bifurcation in view.minutiae.tolist()
     ]

@@ -17,7 +17,8 @@ from fingerdesk.files.minutiae.view import (
     MinutiaeView,
     on_pixels,
 )
-from fingerdesk.prints import UnusablePrint
+from fingerdesk.language import tr
+from fingerdesk.model.errors import UnusablePrint
 
 
 def encode_iso_2005(views: Sequence[MinutiaeView]) -> bytes:
@@ -77,7 +78,7 @@ def _numbered(views: Sequence[MinutiaeView]) -> Iterator[tuple[int, MinutiaeView
     for place, view in enumerate(views):
         number = sum(earlier.position == view.position for earlier in views[:place])
         if number > 15:
-            raise UnusablePrint("A template holds at most 16 views of a finger.")
+            raise UnusablePrint("too-many-prints", tr("A template holds at most 16 views of a finger."))
         yield number, view
 
 
@@ -89,11 +90,11 @@ def _minutiae(view: MinutiaeView, steps: int) -> bytes:
     rows = [
         struct.pack(
             ">HHBB",
-            (BIFURCATION if fork else ENDING) << 14 | x,
+            (BIFURCATION if bifurcation else ENDING) << 14 | x,
             y,
             round(-angle * steps / (2 * np.pi)) % steps,
             max(round(100 * sure), 1),
         )
-        for x, y, angle, sure, fork in on_pixels(view)[:255]
+        for x, y, angle, sure, bifurcation in on_pixels(view)[:255]
     ]
     return bytes([len(rows)]) + b"".join(rows) + bytes(2)

@@ -8,9 +8,10 @@ import re
 
 import numpy as np
 
-from fingerdesk.analysis.minutiae import MINUTIA
 from fingerdesk.files.minutiae.view import INCITS_STEPS, MinutiaeView, confidence_of, on_pixels, scaled_view
-from fingerdesk.prints import DPI, UnusablePrint
+from fingerdesk.language import tr
+from fingerdesk.model.errors import UnusablePrint
+from fingerdesk.model.prints import DPI, MINUTIA
 
 LINE = re.compile(rb"[ \t]*(\d{1,5})[ \t]+(\d{1,5})[ \t]+(\d{1,3})(?:[ \t]+(\d{1,3}))?[ \t]*")
 BYTE_ORDER_MARK = b"\xef\xbb\xbf"
@@ -26,13 +27,16 @@ def is_xyt(data: bytes) -> bool:
 def decode_xyt(data: bytes, dpi: float | None = None) -> MinutiaeView:
     lines = data[: 100 * MOST_LINES].removeprefix(BYTE_ORDER_MARK).splitlines()
     if len(lines) > MOST_LINES or len(data) > 100 * MOST_LINES:
-        raise UnusablePrint(f"The template has more than {MOST_LINES} lines.")
+        raise UnusablePrint("too-large", tr("The template has more than {0} lines.").format(MOST_LINES))
     rows = []
     for number, line in enumerate(lines, 1):
         if (found := LINE.fullmatch(line)) and int(found[3]) <= 360:
             rows.append([int(value or 0) for value in found.groups()])
         elif line.strip():
-            raise UnusablePrint(f"Line {number} of the template is not x, y, a direction up to 360 and a quality.")
+            raise UnusablePrint(
+                "damaged-template",
+                tr("Line {0} of the template is not x, y, a direction up to 360 and a quality.").format(number),
+            )
     x, y, direction, quality = np.array(rows).T
     minutiae, height = np.zeros(len(rows), MINUTIA), int(y.max()) + MARGIN
     if len(rows) >= FEWEST_TO_TELL and direction.max() < INCITS_STEPS:

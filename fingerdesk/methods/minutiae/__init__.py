@@ -9,15 +9,17 @@ from fingerdesk.analysis import ANALYSIS_VERSION, Analysis
 from fingerdesk.analysis.contrast import local_contrast
 from fingerdesk.analysis.minutiae import MOST_MINUTIAE
 from fingerdesk.analysis.refusals import FEWEST_MINUTIAE
+from fingerdesk.language import tr
 from fingerdesk.methods.gallery import Gallery, Template
 from fingerdesk.methods.method import Stage
 from fingerdesk.methods.minutiae.compare import evidence_against, paired_minutiae
 from fingerdesk.methods.minutiae.scale import scores_of, threshold
 from fingerdesk.methods.minutiae.shortlist import GALLERY_CODES, code_distances, codes, nearest_rows
 from fingerdesk.methods.minutiae.template import pack, unpack
-from fingerdesk.methods.pictures import flow_colours, grey
+from fingerdesk.methods.pictures import grey, orientation_colours
 from fingerdesk.methods.vote import DEFAULT_K, Ranking, vote
-from fingerdesk.prints import Array, UnusablePrint
+from fingerdesk.model.errors import UnusablePrint
+from fingerdesk.model.prints import Array
 from fingerdesk.runtime import Progress, in_parallel, with_progress
 
 USUAL_CONFIDENCE = 0.75  # of the surer half of our own minutiae
@@ -42,7 +44,9 @@ class Minutiae:
     def adopt(self, minutiae: Array) -> Template:
         """From another system's minutiae, the surest first, with no image."""
         if len(minutiae) < FEWEST_MINUTIAE:
-            raise UnusablePrint(f"The template has only {len(minutiae)} minutiae, too few to match.")
+            raise UnusablePrint(
+                "too-few-minutiae", tr("The template has only {0} minutiae, too few to match.").format(len(minutiae))
+            )
         minutiae = minutiae[:MOST_MINUTIAE].copy()
         sure = minutiae["confidence"]  # each vendor has its own scale
         sure[:] = np.minimum(sure * USUAL_CONFIDENCE / max(sure[: len(sure) // 2].mean(), 0.01), 1)
@@ -72,7 +76,7 @@ class Minutiae:
         """Only impressions that match vote, so two strangers cannot outvote a person with one impression."""
         return vote(*self.search(probe, gallery, k), k, threshold(len(gallery)))
 
-    def likeness(self, probe: Template, gallery: Gallery, person: int) -> float:
+    def score_claim(self, probe: Template, gallery: Gallery, person: int) -> float:
         return float(self.search(probe, gallery.of_person(person)).scores.max())
 
     def score_pairs(self, templates: Sequence[Template], progress: Progress) -> Array:
@@ -87,7 +91,7 @@ class Minutiae:
         maps, skin = analysis.maps, analysis.mask
         return [
             Stage("Local contrast", grey(local_contrast(analysis.pixels), -1.5, 1.5)),
-            Stage("Ridge flow", flow_colours(maps.flow * skin)),
+            Stage("Ridge flow", orientation_colours(maps.orientation * skin)),
             Stage("Cleaned ridges", grey(np.where(skin.repeat(2, axis=0).repeat(2, axis=1), maps.ridges, -1), 1, -1)),
             Stage("Chance of a minutia", grey(maps.heat * skin, 1, 0)),
         ]

@@ -9,7 +9,7 @@ from fingerdesk.methods.minutiae.evidence import EVIDENCE_COUNT, MINUTIAE_EVIDEN
 from fingerdesk.methods.minutiae.groups import agreements, grow_group, likeliest_pairs, support
 from fingerdesk.methods.minutiae.template import MinutiaeTemplate, as_array, view
 from fingerdesk.methods.minutiae.warp import pair_again
-from fingerdesk.prints import Array
+from fingerdesk.model.prints import Array
 from fingerdesk.runtime import compiled
 
 HYPOTHESES = 4  # ways of laying one print on the other
@@ -51,8 +51,8 @@ def _evidence_against(probe: Array, others: Array, ends: Array, probe_first: Arr
 @compiled
 def best_alignment(a: MinutiaeTemplate, b: MinutiaeTemplate) -> tuple[Array, Array]:
     """The paired minutiae, and their evidence; none and zeros if there is no way to align the two."""
-    cylinder, flow = similarities(a.words, b.words)
-    similarity = (cylinder + flow) * np.float32(0.5)
+    cylinder, orientation = similarities(a.words, b.words)
+    similarity = (cylinder + orientation) * np.float32(0.5)
     candidates = likeliest_pairs(similarity)
     agreement = agreements(a, b, candidates)
     standing = support(agreement, np.array([similarity[i, j] for i, j in candidates], np.float32))
@@ -69,7 +69,7 @@ def best_alignment(a: MinutiaeTemplate, b: MinutiaeTemplate) -> tuple[Array, Arr
             if len(pairs) >= FEWEST_PAIRS - 1:
                 pairs, fits = pair_again(a, b, pairs)
         if len(pairs) >= FEWEST_PAIRS:
-            evidence = minutiae_evidence(a, b, pairs, fits, cylinder, flow)
+            evidence = minutiae_evidence(a, b, pairs, fits, cylinder, orientation)
             promise = evidence[1] * (evidence[2] + evidence[3]) * (1 - evidence[5])  # sure fit, likeness, little missed
             if promise > best:
                 best, best_pairs, best_evidence = promise, pairs, evidence

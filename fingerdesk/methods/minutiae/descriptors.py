@@ -8,12 +8,12 @@ import numpy as np
 
 from fingerdesk.methods.minutiae.bits import count_ones
 from fingerdesk.methods.minutiae.field import NORMAL, TURN, locate
-from fingerdesk.prints import Array
+from fingerdesk.model.prints import Array
 from fingerdesk.runtime import compiled
 
 DIRECTIONS = 8  # words in the cylinder
-FLOW_LEVELS = 8  # words of flow; each differing bit is 11 degrees
-CYLINDER, FLOW, ON_SKIN = 0, DIRECTIONS, DIRECTIONS + FLOW_LEVELS  # where each part begins
+ORIENTATION_LEVELS = 8  # words of flow; each differing bit is 11 degrees
+CYLINDER, ORIENTATION, ON_SKIN = 0, DIRECTIONS, DIRECTIONS + ORIENTATION_LEVELS  # where each part begins
 WORDS = ON_SKIN + 1
 
 RADIUS = 84.0  # px
@@ -40,11 +40,13 @@ def describe(points: Array, directions: Array, field: Array) -> Array:
             if row >= 0:
                 bit = np.uint64(1) << np.uint64(place)
                 words[ON_SKIN, i] |= bit
-                flow = TURN[field[row, column, NORMAL]] * unturn * unturn
-                for level in range(FLOW_LEVELS):
+                orientation = TURN[field[row, column, NORMAL]] * unturn * unturn
+                for level in range(ORIENTATION_LEVELS):
                     # Thresholds are staggered from place to place, so that small differences add up.
-                    if (flow * TURN[level * 128 // FLOW_LEVELS + place * 5 % (128 // FLOW_LEVELS)]).real > 0:
-                        words[FLOW + level, i] |= bit
+                    if (
+                        orientation * TURN[level * 128 // ORIENTATION_LEVELS + place * 5 % (128 // ORIENTATION_LEVELS)]
+                    ).real > 0:
+                        words[ORIENTATION + level, i] |= bit
     return words
 
 
@@ -63,7 +65,7 @@ def _add_neighbour(words: Array, offset: complex, direction: complex) -> None:
 def similarities(a: Array, b: Array) -> tuple[Array, Array]:
     """How alike each minutia of `a` is to each of `b`, from 0 to 1, by cylinder and by flow, where both have skin."""
     cylinder = np.empty((a.shape[1], b.shape[1]), np.float32)
-    flow = np.empty_like(cylinder)
+    orientation = np.empty_like(cylinder)
     for i in range(a.shape[1]):
         for j in range(b.shape[1]):
             shared = a[ON_SKIN, i] & b[ON_SKIN, j]
@@ -71,9 +73,9 @@ def similarities(a: Array, b: Array) -> tuple[Array, Array]:
             for word in range(CYLINDER, CYLINDER + DIRECTIONS):
                 both += count_ones(a[word, i] & b[word, j] & shared)
                 either += count_ones((a[word, i] | b[word, j]) & shared)
-            for word in range(FLOW, FLOW + FLOW_LEVELS):
+            for word in range(ORIENTATION, ORIENTATION + ORIENTATION_LEVELS):
                 different += count_ones((a[word, i] ^ b[word, j]) & shared)
             places = count_ones(shared)
             cylinder[i, j] = np.float32(2 * both) / np.float32(both + either + 12)
-            flow[i, j] = np.float32(max(2 * places - different, 0)) / np.float32(2 * places + LEAST_SHARED)
-    return cylinder, flow
+            orientation[i, j] = np.float32(max(2 * places - different, 0)) / np.float32(2 * places + LEAST_SHARED)
+    return cylinder, orientation

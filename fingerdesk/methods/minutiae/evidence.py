@@ -16,7 +16,7 @@ from fingerdesk.methods.minutiae.field import (
 )
 from fingerdesk.methods.minutiae.template import MinutiaeTemplate
 from fingerdesk.methods.minutiae.warp import warp
-from fingerdesk.prints import Array
+from fingerdesk.model.prints import Array
 from fingerdesk.runtime import compiled
 
 EVIDENCE = [
@@ -41,16 +41,16 @@ MINUTIAE_EVIDENCE = EVIDENCE.index("area")  # those from there on need both imag
 
 @compiled
 def minutiae_evidence(
-    a: MinutiaeTemplate, b: MinutiaeTemplate, pairs: Array, fits: Array, cylinder: Array, flow: Array
+    a: MinutiaeTemplate, b: MinutiaeTemplate, pairs: Array, fits: Array, cylinder: Array, orientation: Array
 ) -> Array:
-    fit = sure_fit = cylinders = flows = kinds = 0.0
+    fit = sure_fit = cylinders = orientations = kinds = 0.0
     for k in range(len(pairs)):
         i, j = pairs[k]
         fit += fits[k]
         sure_fit += fits[k] ** 2 * np.sqrt(a.confidence[i] * b.confidence[j])
         cylinders += cylinder[i, j]
-        flows += flow[i, j]
-        kinds += a.forks[i] != b.forks[j]
+        orientations += orientation[i, j]
+        kinds += a.bifurcations[i] != b.bifurcations[j]
     missed = _unpaired(a, b, pairs) + _unpaired(b, a, pairs[:, ::-1].copy())
     count = len(pairs) + 2
     return np.array(
@@ -58,7 +58,7 @@ def minutiae_evidence(
             np.sqrt(fit),
             np.sqrt(sure_fit),
             cylinders / count,
-            flows / count,
+            orientations / count,
             kinds / count,
             missed / (missed + count),
             np.log(len(a.points) * len(b.points)),

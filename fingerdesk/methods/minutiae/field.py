@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from fingerdesk.analysis.network import Maps
-from fingerdesk.prints import Array
+from fingerdesk.model.prints import Array
 from fingerdesk.runtime import compiled
 
 STEP = 8  # px between samples
@@ -26,9 +26,9 @@ def ridge_field(maps: Maps, mask: Array) -> Array:
     def coarse(cells: Array) -> Array:
         return np.asarray((cells[::2, ::2] + cells[::2, 1::2] + cells[1::2, ::2] + cells[1::2, 1::2]) / 4)
 
-    flow = coarse(maps.flow)
-    field = np.zeros((*flow.shape, 4), np.uint8)
-    field[..., NORMAL] = np.rint(np.angle(-flow) * 128 / np.pi) % 256
+    orientation = coarse(maps.orientation)
+    field = np.zeros((*orientation.shape, 4), np.uint8)
+    field[..., NORMAL] = np.rint(np.angle(-orientation) * 128 / np.pi) % 256
     field[..., PERIOD] = np.clip(np.rint(coarse(maps.period) / PERIOD_UNIT), 1, 255)
     field[coarse(mask.astype(np.float32)) < 0.5] = 0
     _demodulate(np.pad(maps.ridges, 2), field)
@@ -39,12 +39,12 @@ def guessed_field(points: Array, directions: Array) -> Array:
     """For minutiae without an image: skin is their hull, and the ridges run as the nearest of them do."""
     rows, columns = np.indices((int(points.imag.max()) // STEP + 4, int(points.real.max()) // STEP + 4))
     places = (STEP * (columns + 1j * rows) + FIRST_SAMPLE * (1 + 1j)).astype(np.complex64)
-    flow = (np.abs(places[..., None] - points) ** 2 + GUESS_REACH**2) ** -3 @ directions**2
+    orientation = (np.abs(places[..., None] - points) ** 2 + GUESS_REACH**2) ** -3 @ directions**2
     skin = np.zeros(rows.shape, np.uint8)
     hull = cv2.convexHull((np.column_stack([points.real, points.imag]) // STEP).astype(np.int32))
     cv2.fillConvexPoly(skin, hull, (1,))
     field = np.zeros((*rows.shape, 4), np.uint8)
-    field[..., NORMAL] = np.rint(np.angle(-flow) * 128 / np.pi) % 256
+    field[..., NORMAL] = np.rint(np.angle(-orientation) * 128 / np.pi) % 256
     field[..., CLARITY] = GUESSED_CLARITY * cv2.dilate(skin, np.ones((3, 3), np.uint8))
     return field
 

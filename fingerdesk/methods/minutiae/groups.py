@@ -3,7 +3,7 @@
 import numpy as np
 
 from fingerdesk.methods.minutiae.template import MinutiaeTemplate
-from fingerdesk.prints import Array
+from fingerdesk.model.prints import Array
 from fingerdesk.runtime import compiled
 
 CANDIDATES = 80  # pairs

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from fingerdesk.methods.minutiae.evidence import EVIDENCE
-from fingerdesk.prints import Array
+from fingerdesk.model.prints import Array
 from fingerdesk.runtime import resource
 
 MEASURED_UP_TO = 60.0

@@ -6,8 +6,8 @@ import numpy as np
 
 from fingerdesk import runtime
 from fingerdesk.methods.minutiae.bits import count_ones
-from fingerdesk.methods.minutiae.descriptors import FLOW, ON_SKIN
-from fingerdesk.prints import Array
+from fingerdesk.methods.minutiae.descriptors import ON_SKIN, ORIENTATION
+from fingerdesk.model.prints import Array
 from fingerdesk.runtime import compiled, in_parallel, resource
 
 CODE_WORDS = 4  # a minutia's code has 256 bits
@@ -27,7 +27,7 @@ def descriptor_vectors(words: Array) -> Array:
     """A row a minutia: its descriptor's bits as numbers, 0 where they fall off the skin."""
     bits = np.unpackbits(words.T.copy().view(np.uint8), axis=1, bitorder="little").reshape(words.shape[1], -1, 64)
     values = bits[:, :ON_SKIN].astype(np.float32)
-    values[:, FLOW:] -= 0.5
+    values[:, ORIENTATION:] -= 0.5
     return np.concatenate([values * bits[:, ON_SKIN:], bits[:, ON_SKIN:]], axis=1).reshape(len(bits), -1)
 
 

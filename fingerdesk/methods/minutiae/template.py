@@ -7,7 +7,7 @@ import numpy as np
 from fingerdesk.analysis.network import Maps
 from fingerdesk.methods.minutiae.descriptors import WORDS, describe
 from fingerdesk.methods.minutiae.field import guessed_field, ridge_field
-from fingerdesk.prints import Array
+from fingerdesk.model.prints import Array
 from fingerdesk.runtime import compiled
 
 HEADER_BYTES = 8  # four 16-bit numbers: the minutiae, the field's rows and columns, and 1 if it came from an image
@@ -20,7 +20,7 @@ class MinutiaeTemplate(NamedTuple):
     points: Array  # complex
     directions: Array  # complex, of length 1
     confidence: Array
-    forks: Array
+    bifurcations: Array
     field: Array
     has_ridges: bool
 
@@ -37,7 +37,7 @@ def pack(minutiae: Array, seen: tuple[Maps, Array] | None) -> bytes:
         points,
         directions,
         minutiae["confidence"],
-        minutiae["fork"],
+        minutiae["bifurcation"],
         field,
     )
     data = b"".join(part.tobytes() for part in parts)

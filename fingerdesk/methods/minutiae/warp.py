@@ -3,7 +3,7 @@
 import numpy as np
 
 from fingerdesk.methods.minutiae.template import MinutiaeTemplate
-from fingerdesk.prints import Array
+from fingerdesk.model.prints import Array
 from fingerdesk.runtime import compiled
 
 REACH = 28.0  # px over which a pair's pull stays strong

@@ -14,7 +14,7 @@ from fingerdesk.methods.moments.invariants import invariants
 from fingerdesk.methods.moments.space import MomentSpace, closeness
 from fingerdesk.methods.nearest import ScoresEveryone
 from fingerdesk.methods.vote import Ranking, vote
-from fingerdesk.prints import Array, Pattern
+from fingerdesk.model.prints import Array, Pattern
 
 BITS = {pattern: 1 << place for place, pattern in enumerate(Pattern)}
 SUMMARY = np.dtype([("values", "<f8", 12), ("pattern", "u1"), ("plausible", "u1")])  # the last two as `BITS`

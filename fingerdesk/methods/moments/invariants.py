@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from fingerdesk.prints import Array
+from fingerdesk.model.prints import Array
 
 ORDERS = np.arange(5)
 

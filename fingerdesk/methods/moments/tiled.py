@@ -14,7 +14,7 @@ from fingerdesk.methods.moments.space import MomentSpace, closeness
 from fingerdesk.methods.nearest import ScoresEveryone
 from fingerdesk.methods.pictures import grey, gridded
 from fingerdesk.methods.upright import POSES, SIDE, Upright, on_skin, stand_up, tiles
-from fingerdesk.prints import Array
+from fingerdesk.model.prints import Array
 
 GRID, TILE = 8, 6  # tiles a side, and samples a tile's side
 PICTURES = "Level against steep ridges", "Falling against rising ridges", "Ridge spacing"
@@ -26,8 +26,8 @@ UNSEEN_TILES, UNSEEN_DISTANCE = 3, 3.0  # a small overlap is filled out with so 
 
 def _pictures(upright: Upright, poses: int) -> tuple[Array, Array]:
     """Skin, and the three pictures, which lie between 1 and 3."""
-    skin, flow, log_period = upright.views(GRID * TILE, poses)
-    return skin, 2 + np.stack([flow.real, flow.imag, np.clip(2 * log_period, -1, 1)], axis=1)
+    skin, orientation, log_period = upright.views(GRID * TILE, poses)
+    return skin, 2 + np.stack([orientation.real, orientation.imag, np.clip(2 * log_period, -1, 1)], axis=1)
 
 
 def _features(upright: Upright, poses: int) -> Array:
@@ -45,8 +45,8 @@ class TiledMoments(ScoresEveryone):
         return Template(_features(upright, 1).astype("<f4").tobytes(), upright=upright)
 
     def _upright(self, analysis: Analysis) -> Upright:
-        flow = analysis.maps.flow / np.maximum(np.abs(analysis.maps.flow), 0.5)
-        return Upright.of(analysis, analysis.mask, flow, np.log(analysis.maps.period / 9))
+        orientation = analysis.maps.orientation / np.maximum(np.abs(analysis.maps.orientation), 0.5)
+        return Upright.of(analysis, analysis.mask, orientation, np.log(analysis.maps.period / 9))
 
     def scores(self, probe: Template, gallery: Gallery) -> Array:
         def fit() -> tuple[MomentSpace, Tiled]:

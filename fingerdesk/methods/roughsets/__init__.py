@@ -18,7 +18,7 @@ from fingerdesk.methods.roughsets.rules import RuleBook
 from fingerdesk.methods.roughsets.zones import outline, zone_features
 from fingerdesk.methods.upright import stand_up
 from fingerdesk.methods.vote import Ranking, tally
-from fingerdesk.prints import Array
+from fingerdesk.model.prints import Array
 
 SIDE = 192  # px round the core
 TRIED = 200  # samples that agree most with a probe; only their rules are tried

@@ -7,7 +7,7 @@ from fingerdesk.methods.method import Stage
 from fingerdesk.methods.pictures import GRID_COLOUR, grey, gridded
 from fingerdesk.methods.roughsets.rules import Intervals, RuleBook
 from fingerdesk.methods.roughsets.zones import FEATURES
-from fingerdesk.prints import Array
+from fingerdesk.model.prints import Array
 
 STEP = 36  # px, an interval's height and a feature's width in the picture
 PROBE_COLOUR = 47, 116, 224, 255

@@ -9,7 +9,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from fingerdesk.prints import Array
+from fingerdesk.model.prints import Array
 from fingerdesk.runtime import compiled
 
 POPULATION, GENERATIONS = 12, 8

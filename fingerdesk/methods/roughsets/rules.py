@@ -11,7 +11,7 @@ import numpy as np
 
 from fingerdesk.methods.masked import evenly
 from fingerdesk.methods.roughsets.reducers import discernibility
-from fingerdesk.prints import Array
+from fingerdesk.model.prints import Array
 
 MOST_OTHERS = 600  # samples of other persons that a rule must exclude
 

@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from fingerdesk.methods.upright import tiles
-from fingerdesk.prints import Array
+from fingerdesk.model.prints import Array
 
 FEATURES = 9
 LENGTH = 5  # px, of the line elements

@@ -11,13 +11,13 @@ from fingerdesk.analysis.network import CELL
 from fingerdesk.methods.gallery import Gallery, Template
 from fingerdesk.methods.method import Stage
 from fingerdesk.methods.nearest import ScoresEveryone
-from fingerdesk.methods.pictures import flow_colours, grey, gridded
+from fingerdesk.methods.pictures import grey, gridded, orientation_colours
 from fingerdesk.methods.upright import LEAST_SKIN, POSES, SIDE, Upright, on_skin, stand_up, tiles, untiled
 from fingerdesk.methods.vote import Ranking, tally
 from fingerdesk.methods.zernike.bayes import Network
 from fingerdesk.methods.zernike.polynomials import moments, orders, reconstruction
 from fingerdesk.methods.zernike.preparation import Prepared, prepare
-from fingerdesk.prints import Array
+from fingerdesk.model.prints import Array
 
 
 @dataclass(frozen=True)
@@ -51,8 +51,8 @@ class Zernike(ScoresEveryone):
 
     def _features(self, upright: Upright, poses: int) -> Array:
         """The moments of the ridges' direction, and the three real numbers of the first order for their spacing."""
-        skin, flow, spacing = upright.views(self._samples, poses)
-        direction = moments(tiles(flow * skin, self.grid), self.order)
+        skin, orientation, spacing = upright.views(self._samples, poses)
+        direction = moments(tiles(orientation * skin, self.grid), self.order)
         level, slope, *_ = np.moveaxis(moments(tiles(spacing, self.grid), 1), -1, 0)
         return self._on_skin(np.dstack([direction.real, direction.imag, level.real, slope.real, slope.imag]), skin)
 
@@ -83,9 +83,11 @@ class Zernike(ScoresEveryone):
 
     def stages(self, analysis: Analysis, gallery: Callable[[], Gallery]) -> list[Stage]:
         prepared = prepare(analysis.pixels)
-        skin, flow, _ = _upright(analysis, prepared).views(self._samples)
+        skin, orientation, _ = _upright(analysis, prepared).views(self._samples)
         rebuilt = untiled(
-            reconstruction(moments(tiles(flow[0] * skin[0], self.grid), self.order), self.order, SIDE // self.grid),
+            reconstruction(
+                moments(tiles(orientation[0] * skin[0], self.grid), self.order), self.order, SIDE // self.grid
+            ),
             self.grid,
         )
         roi = cv2.resize(prepared.roi.astype(np.uint8), prepared.binary.shape[::-1]) > 0
@@ -93,8 +95,10 @@ class Zernike(ScoresEveryone):
             Stage("Binarized", grey(prepared.binary)),
             Stage("The ROI", grey(np.where(roi, prepared.binary, 0.8))),
             Stage("Enhanced by db10", grey(np.where(roi, prepared.enhanced, 255), 0, 255)),
-            Stage("Ridge directions, upright, in tiles", gridded(flow_colours(flow[0] * skin[0]), self.grid)),
-            Stage("Rebuilt from the moments", flow_colours(rebuilt)),
+            Stage(
+                "Ridge directions, upright, in tiles", gridded(orientation_colours(orientation[0] * skin[0]), self.grid)
+            ),
+            Stage("Rebuilt from the moments", orientation_colours(rebuilt)),
         ]
 
 

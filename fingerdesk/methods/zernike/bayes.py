@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from fingerdesk.methods.masked import evenly, masked_mean
-from fingerdesk.prints import Array
+from fingerdesk.model.prints import Array
 
 FITTED_ON = 200  # impressions at most
 USUAL_SHARE = 0.4  # of the variance between all prints that lies between one finger's, before any is seen

@@ -5,7 +5,7 @@ from math import factorial
 
 import numpy as np
 
-from fingerdesk.prints import Array
+from fingerdesk.model.prints import Array
 
 
 def radial(p: int, q: int, r: Array) -> Array:

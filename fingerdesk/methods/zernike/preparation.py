@@ -8,7 +8,7 @@ import pywt
 
 from fingerdesk.analysis.network import CELL
 from fingerdesk.analysis.singularities import smooth
-from fingerdesk.prints import Array, Pixels
+from fingerdesk.model.prints import Array, Pixels
 
 BLOCK = 16  # px
 LEAST_CERTAINTY = 0.2  # of a block's direction, for it to hold ridges
@@ -29,8 +29,8 @@ def prepare(pixels: Pixels) -> Prepared:
     binary = binarize(pixels)
     roi = find_roi(binary, pixels)
     enhanced = enhance(pixels, roi)
-    flow = block_directions(enhanced)
-    return Prepared(binary, roi, enhanced, flow / np.maximum(np.abs(flow), 0.3))
+    orientation = block_directions(enhanced)
+    return Prepared(binary, roi, enhanced, orientation / np.maximum(np.abs(orientation), 0.3))
 
 
 def binarize(pixels: Pixels) -> Array:

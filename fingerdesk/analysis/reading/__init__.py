@@ -1,0 +1,36 @@
+"""From a file to a print: its resolution and polarity are judged by its ridges."""
+
+from pathlib import Path
+
+from fingerdesk.analysis.reading.polarity import with_dark_ridges
+from fingerdesk.analysis.reading.resolution import choose_resolution
+from fingerdesk.files.contents import AS_FOUND, NO_IMAGE, Part, ReadOptions, only_part, read_contents
+from fingerdesk.files.images import Scan
+from fingerdesk.files.minutiae.view import MinutiaeView
+from fingerdesk.files.resolution import resample
+from fingerdesk.language import tr
+from fingerdesk.model.errors import UnusablePrint
+from fingerdesk.model.prints import Print
+
+
+def to_print(scan: Scan, dpi: float | None = None) -> Print:
+    """`dpi` is the true resolution, where the operator knows it."""
+    believed = scan.tag if scan.trusted and dpi is None else None
+    across, down = believed or choose_resolution(scan.pixels, scan.tag, dpi)
+    pixels = resample(scan.pixels, across, down)
+    return Print(pixels if scan.trusted else with_dark_ridges(pixels), scan.file if across == down else None, across)
+
+
+def read_part(part: Part, dpi: float | None = None) -> Print | MinutiaeView:
+    return to_print(found, dpi) if isinstance(found := part.decode(), Scan) else found
+
+
+def read_one(path: Path, read_options: ReadOptions = AS_FOUND) -> Print | MinutiaeView:
+    return read_part(only_part(read_contents(path, read_options)), read_options.dpi)
+
+
+def read_print(path: Path, read_options: ReadOptions = AS_FOUND) -> Print:
+    """Where only an image will do."""
+    if isinstance(found := read_one(path, read_options), MinutiaeView):
+        raise UnusablePrint("no-image", tr(NO_IMAGE))
+    return found

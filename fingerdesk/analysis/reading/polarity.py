@@ -1,0 +1,36 @@
+"""Tells a negative from a print with dark ridges: round a finger, bare glass is as bright as the valleys."""
+
+import cv2
+import numpy as np
+
+from fingerdesk.model.prints import Pixels
+
+BLOCK = 16  # px
+FLAT_SHARE = 0.3  # of the ridges' contrast, below which a block is bare
+RIM = 0.2  # of each side; a soaked finger's middle is flat too, but dark
+LEAST_BARE = 0.12  # of the rim
+LEAST_DARKNESS = 0.6  # of the ridges' contrast, by which the glass must be darker than the finger
+
+
+def with_dark_ridges(pixels: Pixels) -> Pixels:
+    return 255 - pixels if _is_negative(pixels) else pixels
+
+
+def _is_negative(pixels: Pixels) -> bool:
+    left, top, width, height = cv2.boundingRect(
+        cv2.absdiff(pixels, np.full_like(pixels, pixels[0, 0]))
+    )  # within any canvas
+    rows, columns = height // BLOCK, width // BLOCK
+    if min(rows, columns) < 4:
+        return False
+    inside = pixels[top : top + rows * BLOCK, left : left + columns * BLOCK]
+    means = cv2.resize(inside, (columns, rows), interpolation=cv2.INTER_AREA)
+    detail = cv2.absdiff(inside, cv2.resize(means, inside.shape[::-1]))
+    contrast = cv2.resize(detail, (columns, rows), interpolation=cv2.INTER_AREA)
+    ridges = max(float(np.sort(contrast, axis=None)[-min(contrast.size // 10, 100)]), 1)
+    rim = np.ones(means.shape, bool)
+    rim[round(RIM * rows) : -round(RIM * rows), round(RIM * columns) : -round(RIM * columns)] = False
+    bare = rim & (contrast < FLAT_SHARE * ridges)
+    if bare.sum() < LEAST_BARE * rim.sum() or not (finger := means[contrast > ridges / 2]).size:
+        return False
+    return bool(np.median(means[bare]) < np.median(finger) - LEAST_DARKNESS * ridges)

@@ -1,0 +1,113 @@
+"""What leaves the registry, unencrypted. Only administrators export, and each export is audited."""
+
+import json
+from collections.abc import Iterator, Sequence
+from datetime import date, datetime
+from pathlib import Path
+from zipfile import ZIP_DEFLATED, ZipFile
+
+from fingerdesk.desk.desk import Desk
+from fingerdesk.desk.exchange.converting import HOLD_SEVERAL, FingerView, write_prints
+from fingerdesk.files.images import ending_of
+from fingerdesk.files.outputs import private_file, write_private
+from fingerdesk.files.transactions import encode_transaction
+from fingerdesk.language import tr
+from fingerdesk.model.errors import FingerdeskError
+from fingerdesk.model.prints import Print
+from fingerdesk.model.records import Person
+from fingerdesk.registry.operators import Role
+
+Table = Iterator[Sequence[object]]
+
+PERSON_ENDINGS = ".zip", ".an2", ".eft", *HOLD_SEVERAL
+
+
+def people_table(desk: Desk) -> Table:
+    _permit(desk, "exported the list of people")
+    yield "ID", "Name", "Notes", "Fingers", "Impressions", "Consent"
+    for person in desk.people():
+        consent = "" if person.consent is None else "given" if person.consent.given else "refused"
+        yield (
+            person.id,
+            person.name,
+            person.notes,
+            ", ".join(f.slug for f in person.fingers),
+            len(person.impressions),
+            consent,
+        )
+
+
+def visit_table(desk: Desk, day: date) -> Table:
+    """The day and the times are this computer's."""
+    _permit(desk, "exported a day's visits")
+    with desk.reading() as mirror:
+        visits = [
+            (datetime.fromisoformat(v.time).astimezone(), mirror.people[v.person], v) for v in desk.registry.visits()
+        ]
+    yield "Time", "ID", "Name", "How", "Operator"
+    for time, person, visit in visits:
+        if time.date() == day:
+            yield f"{time:%Y-%m-%d %H:%M:%S}", person.id, person.name, visit.how, visit.operator
+
+
+def export_person(desk: Desk, person_id: str, path: Path, edition: int | None = None) -> None:
+    """By the path's ending: all that is held on them, an ANSI/NIST transaction, or a template of their fingers."""
+    ending = path.suffix.lower()
+    if ending not in PERSON_ENDINGS:
+        raise FingerdeskError(
+            "unknown-format", tr("The file's name must end in one of {0}.").format(", ".join(PERSON_ENDINGS))
+        )
+    with desk.changing(Role.ADMINISTRATOR) as mirror:
+        person = mirror.person(person_id)
+        desk.registry.log("exported a person's data", person.key)
+        if ending == ".zip":
+            _write_archive(desk, person, path)
+        elif not person.impressions:
+            raise FingerdeskError(
+                "no-prints", tr("{0} has no prints. Export their details as .zip.").format(person.label)
+            )
+        elif ending in HOLD_SEVERAL:
+            write_prints(path, [FingerView(i.finger, desk.stored(i)) for i in person.impressions], edition)
+        else:
+            _write_transaction(desk, person, path)
+
+
+def _write_transaction(desk: Desk, person: Person, path: Path) -> None:
+    prints = []
+    for impression in person.impressions:
+        if not isinstance(print_ := desk.stored(impression), Print):
+            raise FingerdeskError(
+                "no-image",
+                tr("{0} has templates without an image. Export them as .iso, .ansi or .zip.").format(person.label),
+            )
+        prints.append((impression.finger, datetime.fromisoformat(impression.taken).date(), print_.pixels))
+    write_private(path, encode_transaction(person.id, person.name, prints))
+
+
+def _write_archive(desk: Desk, person: Person, path: Path) -> None:
+    """person.json, and their files as they were enrolled."""
+    with private_file(path) as file, ZipFile(file, "w", ZIP_DEFLATED) as archive:
+        impressions = []
+        for number, impression in enumerate(person.impressions, 1):
+            data = desk.registry.image(impression.key) or b""
+            archive.writestr(name := f"{impression.finger.slug}-{number}{ending_of(data)}", data)
+            impressions.append(
+                {"file": name, "finger": impression.finger.slug, "taken": impression.taken, "dpi": impression.dpi}
+            )
+        details = {
+            "id": person.id,
+            "name": person.name,
+            "notes": person.notes,
+            "consent": person.consent and person.consent._asdict(),
+            "exceptions": {excuse.finger.slug: excuse.reason for excuse in person.excuses},
+            "impressions": impressions,
+            "visits": [
+                {"time": v.time, "how": v.how, "operator": v.operator} for v in desk.registry.visits(person.key)
+            ],
+        }
+        archive.writestr("person.json", json.dumps(details, indent=1, ensure_ascii=False))
+
+
+def _permit(desk: Desk, action: str) -> None:
+    with desk.exclusive(Role.ADMINISTRATOR):
+        desk.registry.log(action)

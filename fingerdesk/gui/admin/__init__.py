@@ -1,0 +1,1 @@
+"""Signing in, operators, backups and the audit trail."""

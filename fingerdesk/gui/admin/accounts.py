@@ -1,0 +1,84 @@
+"""Passphrases, the recovery key and the desk's own settings."""
+
+from collections.abc import Callable
+
+from PySide6.QtGui import QFontDatabase
+from PySide6.QtWidgets import QDialog, QWidget
+
+from fingerdesk.desk import administration
+from fingerdesk.gui.widgets.dialogs import confirm, show, tell
+from fingerdesk.gui.widgets.form import Form, Work, ignoring_progress, new_passphrase_fields, typed_twice
+from fingerdesk.gui.widgets.parts import STRETCH, Banner, button, column, field, number, row, switch
+from fingerdesk.gui.workspace import Workspace
+from fingerdesk.language import tr
+from fingerdesk.model.text import clean_reason
+
+
+def change_passphrase(workspace: Workspace, parent: QWidget) -> None:
+    def prepare() -> Work:
+        return ignoring_progress(administration.change_passphrase, workspace.desk, old.text(), typed_twice(new))
+
+    old, new = field(tr("Present passphrase"), secret=True), new_passphrase_fields()
+    intro = tr("Earlier backups will still open with the present passphrase.")
+    Form(
+        parent,
+        workspace.errands,
+        tr("Change"),
+        intro,
+        [old, *new],
+        prepare,
+        lambda _: tell(parent, tr("Your passphrase is changed.")),
+    )
+
+
+def replace_recovery_key(workspace: Workspace, parent: QWidget) -> None:
+    def replace() -> None:
+        workspace.errands.run(
+            "", lambda _: administration.new_recovery_key(workspace.desk), lambda key: show_recovery_key(parent, key)
+        )
+
+    confirm(parent, tr("The present recovery key will stop working."), tr("Make a new one"), replace)
+
+
+def show_recovery_key(parent: QWidget, key: str, then: Callable[[], object] = lambda: None) -> None:
+    dialog, banner = QDialog(parent), Banner()
+    dialog.setWindowTitle(tr("Recovery key"))
+    advice = tr(
+        "It is shown only now, and it is the only way in if every passphrase is lost. Keep it away from this computer."
+    )
+    banner.announce("warning", "key", tr("Write down this recovery key"), advice)
+    shown, font = field(tr("Recovery key"), text=key), QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont)
+    font.setPointSize(15)
+    shown.setFont(font)
+    shown.setReadOnly(True)
+    shown.setMinimumWidth(shown.fontMetrics().horizontalAdvance(key) + 30)
+    onward = button(tr("Continue"), dialog.accept, primary=True)
+    onward.setEnabled(False)
+    dialog.setLayout(
+        column(
+            banner,
+            shown,
+            row(switch(tr("I have written it down"), False, onward.setEnabled), STRETCH, onward),
+            margin=16,
+            spacing=12,
+        )
+    )
+    dialog.finished.connect(lambda: then())
+    show(dialog)
+
+
+def edit_desk_settings(workspace: Workspace, parent: QWidget) -> None:
+    def prepare() -> Work:
+        workspace.settings.setValue("consent_wording", clean_reason(wording.text() or workspace.consent_wording))
+        workspace.settings.setValue("idle_minutes", minutes.value())
+        return lambda _: None
+
+    wording, minutes = (
+        field(tr("Consent wording"), text=workspace.consent_wording),
+        number(workspace.idle_minutes, 1, 120, suffix=tr(" min")),
+    )
+    wording.setCursorPosition(0)
+    wording.setMinimumWidth(wording.fontMetrics().averageCharWidth() * 90)
+    minutes.setAccessibleName(tr("Lock when idle for"))
+    intro = tr("These apply to this computer. Each person's record keeps the wording that was read to them.")
+    Form(parent, workspace.errands, tr("Save"), intro, [wording, minutes], prepare, lambda _: None)

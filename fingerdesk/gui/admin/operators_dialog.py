@@ -1,0 +1,81 @@
+"""Adds, resets and removes operators."""
+
+from functools import partial
+
+from PySide6.QtWidgets import QDialog, QWidget
+
+from fingerdesk.desk.administration import add_operator, list_operators, remove_operator
+from fingerdesk.gui.widgets.dialogs import confirm, show_error
+from fingerdesk.gui.widgets.form import Form, Work, ignoring_progress, new_passphrase_fields, typed_twice
+from fingerdesk.gui.widgets.jobs import Lane
+from fingerdesk.gui.widgets.parts import STRETCH, button, chooser, column, field, isolated, label, row
+from fingerdesk.gui.widgets.tables import Table
+from fingerdesk.gui.workspace import Workspace
+from fingerdesk.language import tr
+from fingerdesk.registry.operators import Operator, Role
+
+
+class OperatorsDialog(QDialog):
+    def __init__(self, workspace: Workspace, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.setWindowTitle(tr("Operators"))
+        self._desk, self._lane = workspace.desk, Lane(workspace.jobs, self)
+        columns = {
+            tr("Name"): lambda known: known.name,
+            tr("Role"): lambda known: tr(known.role.capitalize()),
+        }
+        self.table = Table(tr("Operators"), columns, [0, 16])
+        self._for_one = [
+            button(tr("Reset…"), lambda: self._ask(self.table.current)),
+            button(tr("Remove…"), self._remove),
+        ]
+        roles = tr(
+            "Operators enroll and identify. Administrators also erase, export, restore, merge and manage operators."
+        )
+        buttons = row(
+            button(tr("Add…"), lambda: self._ask(None), "account-plus"),
+            *self._for_one,
+            STRETCH,
+            button(tr("Close"), self.accept),
+        )
+        self.setLayout(column(label(roles, "muted", wrap=True), (self.table, 1), buttons, margin=14))
+        self.resize(540, 360)
+        self.table.chosen.connect(self._enable)
+        self._reload(None)
+
+    def _enable(self, known: Operator | None) -> None:
+        for one in self._for_one:
+            one.setEnabled(known is not None and known.name != self._desk.registry.operator.name)
+
+    def _reload(self, _: object) -> None:
+        self._enable(None)
+        self._lane.run("", lambda _: list_operators(self._desk), self.table.set_rows)
+
+    def _ask(self, known: Operator | None) -> None:
+        def prepare() -> Work:
+            saving = partial(add_operator, replacing=known is not None)
+            return ignoring_progress(
+                saving, self._desk, name.text(), typed_twice(passphrases), Role(role.currentData())
+            )
+
+        name, passphrases = field(tr("Name"), text=known.name if known else ""), new_passphrase_fields()
+        name.setReadOnly(known is not None)
+        role = chooser(tr("Role"), {tr(role.capitalize()): role for role in Role})
+        role.setCurrentIndex(list(Role).index(known.role) if known else 0)
+        intro = tr("Let them type their own passphrase.")
+        Form(
+            self,
+            self._lane,
+            tr("Reset") if known else tr("Add"),
+            intro,
+            [name, role, *passphrases],
+            prepare,
+            self._reload,
+        )
+
+    def _remove(self) -> None:
+        name = self.table.current.name
+        removing = partial(
+            self._lane.run, "", lambda _: remove_operator(self._desk, name), self._reload, partial(show_error, self)
+        )
+        confirm(self, tr("{0} will no longer be able to sign in.").format(isolated(name)), tr("Remove"), removing)

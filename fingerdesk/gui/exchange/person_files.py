@@ -1,0 +1,58 @@
+"""Other systems' files, in and out."""
+
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtWidgets import QWidget
+
+from fingerdesk.desk.exchange.importing import import_record
+from fingerdesk.files.contents import Contents, read_contents
+from fingerdesk.gui.exchange.import_report import run_import
+from fingerdesk.gui.widgets.dialogs import choose_file
+from fingerdesk.gui.widgets.form import Form, ignoring_progress
+from fingerdesk.gui.widgets.parts import field, isolated, number
+from fingerdesk.gui.workspace import Workspace
+from fingerdesk.language import tr
+
+TRANSACTION_ENDINGS = ".an2", ".an2k", ".eft"
+
+
+def choose_record(workspace: Workspace, parent: QWidget) -> None:
+    kinds = tr("Records (*.an2 *.an2k *.eft *.fir *.iso *.ansi *.xyt);;All files (*)")
+    choose_file(parent, tr("Import a person's file"), kinds, partial(import_person_file, workspace, parent))
+
+
+def import_person_file(workspace: Workspace, parent: QWidget, path: Path) -> None:
+    def ask(contents: Contents) -> None:
+        def start(who: tuple[str, str]) -> None:
+            run_import(workspace, parent, partial(import_record, workspace.desk, path, *who, workspace.read_options))
+
+        fields = [field(tr("ID"), text=contents.id or path.stem), field(tr("Name"), tr("Optional"), text=contents.name)]
+        intro = tr("Single fingers in {0}: {1}. Whose are they?").format(isolated(path.name), len(contents.parts))
+        Form(
+            parent,
+            workspace.errands,
+            tr("Import"),
+            intro,
+            fields,
+            lambda: ignoring_progress(tuple, [f.text() for f in fields]),
+            start,
+        )
+
+    workspace.errands.run(tr("Reading"), lambda _: read_contents(path, workspace.read_options), ask)
+
+
+def ask_raw_size(workspace: Workspace, parent: QWidget) -> None:
+    sides = [number(side, 32, 6000, suffix=tr(" px")) for side in workspace.read_options.raw_size or (300, 400)]
+    for side, name in zip(sides, (tr("Width"), tr("Height")), strict=True):
+        side.setAccessibleName(name)
+    intro = tr("A file of exactly width x height bytes is then read as grey pixels, row by row.")
+    Form(
+        parent,
+        workspace.errands,
+        tr("Use"),
+        intro,
+        sides,
+        lambda: ignoring_progress(tuple, [s.value() for s in sides]),
+        lambda size: workspace.state(raw_size=size),
+    )

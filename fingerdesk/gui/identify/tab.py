@@ -1,0 +1,226 @@
+"""Who is this? The verdict, the k nearest persons with their votes, and the prints side by side."""
+
+from PySide6.QtCore import QTimer
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QCheckBox, QWidget
+
+from fingerdesk.desk.pairing import Pairing, pair_with_enrolled
+from fingerdesk.desk.verdict import NOBODY, Candidate, Decision, Verdict
+from fingerdesk.gui.identify.candidate_table import CandidateTable
+from fingerdesk.gui.people.actions import check_in
+from fingerdesk.gui.widgets.jobs import Lane
+from fingerdesk.gui.widgets.labels import finger_name, last_seen, person_name
+from fingerdesk.gui.widgets.pairing_view import PairingView
+from fingerdesk.gui.widgets.parts import STRETCH, Banner, button, chooser, column, field, label, number, row
+from fingerdesk.gui.workspace import Workspace
+from fingerdesk.language import tr
+from fingerdesk.logs import explain
+from fingerdesk.methods import MATCHER, METHODS
+from fingerdesk.methods.minutiae.scale import in_words
+from fingerdesk.methods.sample import Refusal, Sample
+from fingerdesk.methods.vote import DEFAULT_K
+
+SECOND_FINGER_WAIT = 60_000  # ms
+SETTLE = 150  # ms without a change to the core or ROI before the second method votes again
+
+
+class IdentifyTab(QWidget):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self._workspace = workspace
+        self._deciding, self._polling, self._pairing = (Lane(workspace.jobs) for _ in range(3))
+        self._reading: Sample | Refusal | None = None  # the one on show
+        self._waiting = False  # it has not been searched for yet
+
+        self._verdict: Verdict | None = None
+        self._doubtful: Verdict | None = None  # an earlier finger's, which the next may settle
+        self._patience = QTimer(self, singleShot=True, interval=SECOND_FINGER_WAIT)
+        self._patience.timeout.connect(lambda: setattr(self, "_doubtful", None))
+
+        self.banner = Banner()
+        self._vouch = button(tr("Check in the chosen…"), self._check_in, "account-check")
+        self.banner.actions_row.addWidget(self._vouch)
+        self._claim = field(tr("Claimed ID"), tr("Leave empty to search everyone"))
+        self._k = number(DEFAULT_K, 1, 25)
+        self._automatic = QCheckBox(tr("Automatic"))
+        self._automatic.setChecked(bool(workspace.settings.value("automatic", True, bool)))
+        self._automatic.setToolTip(tr("Identify each print as soon as it is taken"))
+        self._go = button(tr("Identify"), self.identify, "magnify", primary=True)
+        self._method = chooser(tr("Second method"), {name: name for name in METHODS if name != MATCHER.name})
+        self.matcher_table, self.method_table = (
+            CandidateTable(tr("Nearest by minutiae")),
+            CandidateTable(tr("Nearest by the second method")),
+        )
+        self._caption, self.pairing_view = label(role="muted", wrap=True), PairingView()
+        self._settled = QTimer(self, singleShot=True, interval=SETTLE)
+
+        controls = row(
+            label(tr("&Claimed ID"), of=self._claim),
+            (self._claim, 1),
+            label(tr("&k nearest"), of=self._k),
+            self._k,
+            self._automatic,
+            self._go,
+        )
+        matcher_heading = label(tr("minutiae"), "heading")
+        matcher_heading.setMinimumHeight(self._method.sizeHint().height())
+        polls = row(
+            (
+                column(
+                    row(matcher_heading, label(tr("decides who it is"), "muted"), STRETCH),
+                    self.matcher_table,
+                    spacing=4,
+                ),
+                1,
+            ),
+            (
+                column(
+                    row(self._method, label(tr("votes only, and can be wrong"), "muted"), STRETCH),
+                    self.method_table,
+                    spacing=4,
+                ),
+                1,
+            ),
+            spacing=12,
+        )
+        self.setLayout(column(controls, self.banner, polls, (self.pairing_view, 1), self._caption, margin=12))
+
+        self._claim.returnPressed.connect(self.identify)
+        self._claim.textChanged.connect(lambda text: self._go.setText(tr("Verify") if text.strip() else tr("Identify")))
+        self._k.valueChanged.connect(self.identify)
+        self._automatic.toggled.connect(lambda on: workspace.settings.setValue("automatic", on))
+        self._method.currentIndexChanged.connect(self._poll)
+        self._settled.timeout.connect(self._poll)
+        for table in self.matcher_table, self.method_table:
+            table.chosen.connect(lambda candidate, table=table: self._compare(table, candidate))
+        workspace.print_changed.connect(self._print_changed)
+        workspace.people_changed.connect(self._people_changed)
+        self._reset()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._identify_if_automatic()
+
+    def _print_changed(self) -> None:
+        now, shown = self._workspace.reading, self._reading
+        if isinstance(now, Sample) and isinstance(shown, Sample) and now.template is shown.template:
+            self._settled.start()
+        else:
+            self._reset()
+
+    def _people_changed(self) -> None:
+        """Search again if the registry may now answer otherwise."""
+        shown = [candidate.person for table in (self.matcher_table, self.method_table) for candidate in table.rows]
+        if not (self._verdict and self._verdict.person) or any(self._workspace.person(p.key) != p for p in shown):
+            self._reset()
+
+    def _check_in(self) -> None:
+        if candidate := self.matcher_table.current:
+            check_in(self._workspace, self, candidate.person, tr("The operator chose them from a doubtful print"))
+
+    def _reset(self) -> None:
+        """Nothing said of the last print may stay beside the next."""
+        self._clear()
+        self._reading = reading = self._workspace.reading
+        self._waiting = isinstance(reading, Sample)
+        self._go.setEnabled(self._waiting)
+        if isinstance(reading, Refusal):
+            self._announce(Verdict.unusable(reading.reason), claimed=False)
+        elif reading:
+            self.banner.announce("neutral", "fingerprint", tr("Print taken"), tr("Press Identify to search for it."))
+        else:
+            advice = tr("Put a finger on the reader, or drop an image file on the window.")
+            self.banner.announce("neutral", "fingerprint", tr("Ready for a finger"), advice)
+        self._identify_if_automatic()
+
+    def _clear(self) -> None:
+        for lane in self._deciding, self._polling, self._pairing:
+            lane.forget()
+        for table in self.matcher_table, self.method_table:
+            table.show_candidates(NOBODY, self._k.value())
+        self._verdict = None
+        self._vouch.hide()
+        self.pairing_view.show_pairing(None)
+        self._caption.clear()
+
+    def _identify_if_automatic(self) -> None:
+        if self._waiting and self.isVisible() and self._automatic.isChecked():
+            self.identify()
+
+    def identify(self) -> None:
+        if not (sample := self._workspace.sample):
+            return
+        desk, claim, k = self._workspace.desk, self._claim.text().strip(), self._k.value()
+        after = self._doubtful
+        self._clear()
+        self._waiting = False
+        self.banner.announce("neutral", "timer-sand", tr("Searching…"), tr("Comparing the print with the registry."))
+        self._deciding.run(
+            tr("Searching"),
+            lambda _: desk.verify(sample, claim) if claim else desk.identify(sample, k, after),
+            lambda verdict: self._show_verdict(verdict, bool(claim)),
+            lambda error: self.banner.announce("warning", "alert", tr("Could not check"), explain(error)),
+        )
+
+    def _show_verdict(self, verdict: Verdict, claimed: bool) -> None:
+        self._verdict = verdict
+        if verdict.finalists:
+            self._doubtful = verdict
+            self._patience.start()
+        elif verdict.person:
+            self._doubtful = None
+        self._announce(verdict, claimed)
+        self._vouch.setVisible(verdict.decision is Decision.REVIEW)
+        self.matcher_table.show_candidates(verdict.poll, self._k.value())
+        self.matcher_table.selectRow(0)
+        self._poll()
+
+    def _announce(self, verdict: Verdict, claimed: bool) -> None:
+        tone, icon_name, title = {
+            Decision.MATCH: ("good", "check-circle", person_name(verdict.person) if verdict.person else ""),
+            Decision.REVIEW: ("warning", "help-circle", tr("Not sure")),
+            Decision.NO_MATCH: (
+                "bad",
+                "account-cancel",
+                tr("Not this person") if claimed else tr("Not enrolled"),
+            ),
+            Decision.UNUSABLE: ("warning", "fingerprint-off", tr("Unusable print")),
+        }[verdict.decision]
+        detail = tr(verdict.reason) + (f" {last_seen(verdict.last_visit)}" if verdict.person else "")
+        self.banner.announce(tone, icon_name, title, detail)
+
+    def _poll(self) -> None:
+        if not (sample := self._workspace.sample) or self._waiting:
+            return
+        method, k = self._workspace.method(self._method.currentData()), self._k.value()
+        self._polling.forget()
+        self.method_table.hint = (
+            tr("The nearest persons appear here.") if sample.analysis else tr("This method needs an image.")
+        )
+        self.method_table.show_candidates(NOBODY, k)
+        self._polling.run(
+            tr("Preparing {0}").format(method.name),
+            lambda progress: self._workspace.desk.poll(sample, method, k, progress),
+            lambda poll: self.method_table.show_candidates(poll, k),
+        )
+
+    def _compare(self, table: CandidateTable, candidate: Candidate | None) -> None:
+        if not candidate or not (sample := self._workspace.sample):
+            return
+        (self.method_table if table is self.matcher_table else self.matcher_table).clearSelection()
+        impression = candidate.person.impression(candidate.impression)
+
+        def show(pairing: Pairing) -> None:
+            self.pairing_view.show_pairing(pairing)
+            caption = tr("Left: this print. Right: {0}, {1}. Lines join the {2} minutiae that fit best.")
+            if table is self.matcher_table:
+                caption += tr(" Chance of two different fingers being so alike: {0}.").format(
+                    tr(in_words(candidate.score))
+                )
+            self._caption.setText(
+                caption.format(
+                    person_name(candidate.person), finger_name(impression.finger).lower(), len(pairing.pairs)
+                )
+            )
+
+        self._pairing.forget()
+        self._pairing.run("", lambda _: pair_with_enrolled(self._workspace.desk, sample, impression), show)

@@ -1,0 +1,81 @@
+"""One person's impressions, consent, exceptions and visits."""
+
+from PySide6.QtWidgets import QPlainTextEdit, QWidget
+
+from fingerdesk.gui.widgets.jobs import Lane
+from fingerdesk.gui.widgets.labels import finger_name, last_seen, moment_in_time, person_name
+from fingerdesk.gui.widgets.parts import isolated, row
+from fingerdesk.gui.widgets.thumbnails import Thumbnails
+from fingerdesk.gui.workspace import Workspace
+from fingerdesk.language import tr
+from fingerdesk.logs import explain
+from fingerdesk.methods.sample import picture_of
+from fingerdesk.model.prints import Array
+from fingerdesk.model.records import Consent, Person, Visit
+
+VISITS_SHOWN = 50
+
+
+class PersonCard(QWidget):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self._workspace = workspace
+        self._lane = Lane(workspace.jobs)
+        self.thumbnails = Thumbnails(tr("Their impressions"), "")
+        self.details = QPlainTextEdit(readOnly=True, tabChangesFocus=True, undoRedoEnabled=False)
+        self.details.setAccessibleName(tr("Their details"))
+        self.details.setPlaceholderText(tr("Their consent and visits appear here."))
+        self.setLayout(row((self.thumbnails, 5), (self.details, 4)))
+        self.setFixedHeight(self.thumbnails.minimumHeight() + 20)
+
+    def show_person(self, person: Person | None) -> None:
+        def read(_: object) -> tuple[list[Array], list[Visit]]:
+            assert person
+            return [picture_of(desk.stored(impression)) for impression in person.impressions], desk.visits(person.id)
+
+        self._lane.forget()
+        self.thumbnails.hint = tr("No prints.") if person else tr("Choose a person to see their impressions.")
+        self.thumbnails.clear()
+        self.details.clear()
+        desk = self._workspace.desk
+        if person:
+            self._lane.run(
+                tr("Reading prints"),
+                read,
+                lambda found: self._fill(person, *found),
+                lambda e: self.details.setPlainText(explain(e)),
+            )
+
+    def _fill(self, person: Person, pictures: list[Array], visits: list[Visit]) -> None:
+        captions = [f"{finger_name(i.finger)}\n{moment_in_time(i.taken, 'd MMM yyyy')}" for i in person.impressions]
+        self.thumbnails.set_pictures(zip(pictures, captions, strict=True))
+        lines = [
+            person_name(person),
+            last_seen(visits[-1] if visits else None),
+            *(
+                tr("May be {0}: {1}. Press Merge to compare.").format(person_name(other), tr(doubt.why))
+                for other, doubt in self._workspace.directory.doubts(person)
+            ),
+            self._describe(person.consent),
+            *(f"{finger_name(excuse.finger)}: {isolated(excuse.reason)}" for excuse in person.excuses),
+            *(
+                tr("Kept apart from a like record: {0}").format(isolated(doubt.kept_apart))
+                for doubt in person.doubts
+                if doubt.kept_apart
+            ),
+            isolated(person.notes),
+            *(
+                f"{moment_in_time(v.time)}, {isolated(tr(v.how))} ({isolated(v.operator)})"
+                for v in visits[: -VISITS_SHOWN - 1 : -1]
+            ),
+        ]
+        self.details.setPlainText("\n".join(filter(None, lines)))
+
+    def _describe(self, consent: Consent | None) -> str:
+        if consent is None:
+            return tr("No consent is recorded.")
+        answer = tr("Consented") if consent.given else tr("Refused consent")
+        who = tr(" through {0}").format(isolated(consent.guardian)) if consent.guardian else ""
+        return tr("{0}{1} on {2}, before {3}.").format(
+            answer, who, moment_in_time(consent.time), isolated(consent.operator)
+        )

@@ -1,0 +1,1 @@
+"""The left side of the window: the reader, and the last print."""

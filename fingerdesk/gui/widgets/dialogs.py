@@ -1,0 +1,70 @@
+"""Messages, questions and file choosers. None blocks: the answer comes to a function."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QDialog, QFileDialog, QMessageBox, QWidget
+
+from fingerdesk.logs import explain
+
+
+def show(dialog: QDialog) -> None:
+    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    dialog.open()
+
+
+def _box(parent: QWidget | None, kind: QMessageBox.Icon, text: str) -> QMessageBox:
+    box = QMessageBox(kind, "fingerdesk", text, parent=parent)
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    return box
+
+
+def tell(parent: QWidget, text: str) -> None:
+    show(_box(parent, QMessageBox.Icon.Information, text))
+
+
+def show_error(parent: QWidget | None, error: BaseException) -> None:
+    box = _box(parent, QMessageBox.Icon.Warning, explain(error))
+    if parent:
+        show(box)
+    else:
+        box.exec()  # nothing else would keep it alive
+
+
+def confirm(parent: QWidget, question: str, verb: str, then: Callable[[], object]) -> None:
+    """Enter and Escape both cancel."""
+    box = _box(parent, QMessageBox.Icon.Question, question)
+    box.addButton(verb, QMessageBox.ButtonRole.AcceptRole).clicked.connect(lambda: then())
+    box.setDefaultButton(box.addButton(QMessageBox.StandardButton.Cancel))
+    show(box)
+
+
+def choose_files(parent: QWidget, title: str, kinds: str, then: Callable[[list[Path]], object]) -> None:
+    _choose(QFileDialog(parent, title, filter=kinds, fileMode=QFileDialog.FileMode.ExistingFiles), then)
+
+
+def choose_file(parent: QWidget, title: str, kinds: str, then: Callable[[Path], object]) -> None:
+    _choose(
+        QFileDialog(parent, title, filter=kinds, fileMode=QFileDialog.FileMode.ExistingFile),
+        lambda paths: then(paths[0]),
+    )
+
+
+def choose_folder(parent: QWidget, title: str, then: Callable[[Path], object]) -> None:
+    dialog = QFileDialog(parent, title, fileMode=QFileDialog.FileMode.Directory)
+    dialog.setOption(QFileDialog.Option.ShowDirsOnly)
+    _choose(dialog, lambda paths: then(paths[0]))
+
+
+def choose_new_file(parent: QWidget, title: str, suggestion: str, then: Callable[[Path], object]) -> None:
+    dialog = QFileDialog(
+        parent, title, acceptMode=QFileDialog.AcceptMode.AcceptSave, defaultSuffix=Path(suggestion).suffix
+    )
+    dialog.selectFile(suggestion)
+    _choose(dialog, lambda paths: then(paths[0]))
+
+
+def _choose(dialog: QFileDialog, then: Callable[[list[Path]], object]) -> None:
+    dialog.accepted.connect(lambda: then([Path(name) for name in dialog.selectedFiles()]))
+    show(dialog)

@@ -1,0 +1,36 @@
+"""The desk's terms as the operator reads them."""
+
+from datetime import date, datetime
+
+from PySide6.QtCore import QDateTime, QLocale
+
+from fingerdesk.gui.widgets.parts import isolated
+from fingerdesk.language import tr
+from fingerdesk.model.prints import Finger, Pattern
+from fingerdesk.model.records import Person, Visit
+
+
+def pattern_name(pattern: Pattern) -> str:
+    names = tr("Arch"), tr("Tented arch"), tr("Left loop"), tr("Right loop"), tr("Whorl")
+    return names[list(Pattern).index(pattern)]
+
+
+def finger_name(finger: Finger) -> str:
+    return finger.words.capitalize()
+
+
+def person_name(person: Person) -> str:
+    return f"{isolated(person.name)} ({isolated(person.id)})" if person.name else isolated(person.id)
+
+
+def moment_in_time(iso: str, layout: str = "d MMM yyyy, HH:mm") -> str:
+    time = QDateTime.fromSecsSinceEpoch(int(datetime.fromisoformat(iso).timestamp()))
+    return QLocale().toString(time, layout)
+
+
+def last_seen(visit: Visit | None) -> str:
+    if visit is None:
+        return tr("No earlier visit.")
+    if datetime.fromisoformat(visit.time).astimezone().date() == date.today():
+        return tr("Already here today, at {0}.").format(moment_in_time(visit.time, "HH:mm"))
+    return tr("Last here on {0}.").format(moment_in_time(visit.time))

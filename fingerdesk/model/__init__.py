@@ -1,0 +1,1 @@
+"""Prints, people, verdicts, the errors and the rules that a record obeys. No I/O."""

@@ -1,0 +1,56 @@
+"""IDs and names as people type them."""
+
+import unicodedata
+
+from fingerdesk.language import tr
+from fingerdesk.model.errors import FingerdeskError
+
+INVISIBLE = dict.fromkeys([0x200B, 0x200E, 0x200F, *range(0x202A, 0x202F), *range(0x2066, 0x206A), 0xFEFF])  # pasted in
+LONGEST_ID = 100
+LONGEST_NAME = 200
+LONGEST_NOTES = 2000
+
+
+def clean_id(text: str) -> str:
+    if not (person_id := clean(text, tr("ID"), LONGEST_ID)):
+        raise FingerdeskError("empty-id", tr("The ID is empty. Every person needs one."))
+    return person_id
+
+
+def clean_name(text: str) -> str:
+    return clean(text, tr("name"), LONGEST_NAME)
+
+
+def clean_operator(text: str) -> str:
+    if not (name := clean(text, tr("operator's name"), LONGEST_ID)):
+        raise FingerdeskError("empty-operator", tr("The operator's name is empty."))
+    return name
+
+
+def clean_reason(text: str) -> str:
+    if not (reason := clean(text, tr("reason"), LONGEST_NOTES)):
+        raise FingerdeskError("reason-needed", tr("Give a reason."))
+    return reason
+
+
+def clean_notes(text: str) -> str:
+    return clean(text, tr("note"), LONGEST_NOTES)
+
+
+def clean(text: str, what: str, longest: int) -> str:
+    """One line, spelled one way whichever keyboard or file it came from."""
+    text = unicodedata.normalize("NFC", " ".join(text.translate(INVISIBLE).split()))
+    if len(text) > longest:
+        raise FingerdeskError("text-too-long", tr("The {0} is longer than {1} characters.").format(what, longest))
+    if any(unicodedata.category(character) in ("Cc", "Cs") for character in text):
+        raise FingerdeskError(
+            "bad-character", tr("The {0} holds a character that cannot be shown. Type it again.").format(what)
+        )
+    return text
+
+
+def fold(text: str) -> str:
+    """For comparing and searching without regard to case or accents."""
+    if text.isascii():
+        return text.lower()
+    return "".join(c for c in unicodedata.normalize("NFKD", text.casefold()) if not unicodedata.combining(c))
