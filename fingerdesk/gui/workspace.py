@@ -1,23 +1,14 @@
-"""What the panels share: the desk, its people, and the print being looked at."""
-
-from dataclasses import replace
-from typing import Any
+"""What the panels share: a bench, the desk and its people."""
 
 from PySide6.QtCore import QObject, QSettings, QTimer, Signal
 
-from fingerdesk.analysis import Analysis
-from fingerdesk.analysis.roi import DEFAULT_ROI_SIZE
 from fingerdesk.desk.desk import Desk
 from fingerdesk.desk.directory import Directory
 from fingerdesk.desk.sitting import DEFAULT_FINGERS
-from fingerdesk.files.contents import AS_FOUND
-from fingerdesk.gui.widgets.jobs import JobRunner, Lane
+from fingerdesk.gui.bench import Bench
+from fingerdesk.gui.widgets.jobs import Lane
 from fingerdesk.language import tr
 from fingerdesk.logs import explain
-from fingerdesk.methods import METHODS
-from fingerdesk.methods.method import Method
-from fingerdesk.methods.moments import Moments
-from fingerdesk.methods.sample import Refusal, Sample
 from fingerdesk.model.records import Person
 from fingerdesk.registry.operators import Role
 
@@ -25,9 +16,7 @@ IDLE_MINUTES = 5
 WATCH_EVERY = 700  # ms between looks for other desks' changes
 
 
-class Workspace(QObject):
-    arrived = Signal(object)  # a new touch or file: a Sample or a Refusal
-    print_changed = Signal()  # another print, or its core or the settings of `moments` changed
+class Workspace(Bench):
     people_changed = Signal()
     trouble_changed = Signal(str)  # with the registry; empty when there is none
     visited = Signal()
@@ -35,46 +24,16 @@ class Workspace(QObject):
     rearm_wanted = Signal()  # the next person is due
 
     def __init__(self, desk: Desk, settings: QSettings, parent: QObject) -> None:
-        super().__init__(parent)
+        super().__init__(settings, parent)
         self.desk = desk
-        self.settings = settings
-        self.jobs = JobRunner(self)
-        self.reading: Sample | Refusal | None = None
-        self.moments = Moments(int(str(settings.value("roi_size", DEFAULT_ROI_SIZE))))
-        self.read_options = AS_FOUND
         self.finger_due = DEFAULT_FINGERS[0]  # the one that the operator is asked for
         self.directory = Directory()
         self._read: tuple[object, int] | None = None  # which state of the registry the directory shows
         self.errands = Lane(self.jobs)  # short changes to the registry
-        self.chores = Lane(self.jobs)  # long work, such as imports and exports
         self._loading = Lane(self.jobs)
         self._timer = QTimer(self)
         self._timer.timeout.connect(self._watch)
         self._timer.start(WATCH_EVERY)
-
-    @property
-    def sample(self) -> Sample | None:
-        return self.reading if isinstance(self.reading, Sample) else None
-
-    @property
-    def analysis(self) -> Analysis | None:
-        return self.sample.analysis if self.sample else None
-
-    def state(self, **facts: Any) -> None:
-        """About the files that are opened from now on."""
-        self.read_options = self.read_options._replace(**facts)
-
-    def present(self, reading: Sample | Refusal | None) -> None:
-        self.reading = reading
-        self.print_changed.emit()
-        if reading:
-            self.arrived.emit(reading)
-
-    def move_core(self, point: complex | None) -> None:
-        """None goes back to the core that was found."""
-        if (sample := self.sample) and sample.analysis:
-            self.reading = replace(sample, analysis=sample.analysis.with_core(point))
-            self.print_changed.emit()
 
     def person(self, key: int) -> Person | None:
         return self.directory.by_key.get(key)
@@ -91,15 +50,6 @@ class Workspace(QObject):
     @property
     def idle_minutes(self) -> int:
         return int(str(self.settings.value("idle_minutes", IDLE_MINUTES)))
-
-    def method(self, name: str) -> Method:
-        """With the operator's settings."""
-        return self.moments if name == self.moments.name else METHODS[name]
-
-    def set_moments(self, **settings: Any) -> None:
-        self.moments = replace(self.moments, **settings)
-        self.settings.setValue("roi_size", self.moments.roi_size)
-        self.print_changed.emit()
 
     def reload_people(self) -> None:
         def read(_: object) -> Directory | None:
@@ -130,4 +80,4 @@ class Workspace(QObject):
 
     def close(self) -> None:
         self._timer.stop()
-        self.jobs.close()
+        super().close()
