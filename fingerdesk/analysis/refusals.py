@@ -17,6 +17,7 @@ LEAST_BEND = 0.005  # 1 - the coherence of the flow; straight stripes have none
 FINGERTIP_AREA, FINGERTIP_BEND = 160 * 160, 0.2  # the joint below a fingertip is as large, but flatter
 FINGERS_APART = 230  # px between two fingers' centres or cores
 WIDE_SKIN = 520  # px; one flat finger is seldom so long
+LARGEST_SKIN = 1000 * 1000  # px²; a rolled thumb with its next joint has less
 CORE_DEPTH = 70  # px inside the skin
 
 
@@ -31,13 +32,20 @@ def refuse_unless_one_finger(maps: Maps, mask: Array, minutiae: Array) -> None:
         raise UnusablePrint(
             "too-little-finger", tr("Too little of the finger is in the image. Lay it flat on the middle of the glass.")
         )
-    if len(minutiae) < FEWEST_MINUTIAE or _bend(clear) < LEAST_BEND:
+    if len(minutiae) < FEWEST_MINUTIAE or bend(clear) < LEAST_BEND:
         raise UnusablePrint(
             "not-a-fingerprint",
             tr("The lines in the image do not bend and branch like a finger's. Take the print again."),
         )
-    if _apart(_fingertips(maps, mask)) or (extent[1] > WIDE_SKIN and _apart(_cores(maps, mask))):
-        raise UnusablePrint("several-prints", tr("The image holds several prints. Save each in a file of its own."))
+    if (
+        clear_area > LARGEST_SKIN
+        or _apart(_fingertips(maps, mask))
+        or (extent[1] > WIDE_SKIN and _apart(_cores(maps, mask)))
+    ):
+        raise UnusablePrint(
+            "several-prints",
+            tr("The image holds several prints. Say which slap it is, or save each print in a file of its own."),
+        )
 
 
 def _extent(mask: Array) -> Array:
@@ -47,7 +55,8 @@ def _extent(mask: Array) -> Array:
     return np.asarray(CELL * np.sqrt(12 * np.maximum(np.linalg.eigvalsh(spread), 0)))
 
 
-def _bend(orientation: Array) -> float:
+def bend(orientation: Array) -> float:
+    """From 0, where the ridges are all parallel, to 1."""
     return float(1 - abs(orientation.sum()) / np.abs(orientation).sum())
 
 
@@ -55,7 +64,7 @@ def _fingertips(maps: Maps, mask: Array) -> list[complex]:
     _, patches, statistics, centres = cv2.connectedComponentsWithStats(mask.astype(np.uint8))
     large = np.flatnonzero(statistics[1:, cv2.CC_STAT_AREA] * CELL**2 > FINGERTIP_AREA) + 1
     return [
-        CELL * complex(*centres[patch]) for patch in large if _bend(maps.orientation[patches == patch]) > FINGERTIP_BEND
+        CELL * complex(*centres[patch]) for patch in large if bend(maps.orientation[patches == patch]) > FINGERTIP_BEND
     ]
 
 

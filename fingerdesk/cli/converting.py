@@ -7,6 +7,7 @@ import typer
 
 from fingerdesk.cli.options import DpiOption, EditionOption, JsonOption, SizeOption, read_options
 from fingerdesk.cli.output import complain, report
+from fingerdesk.language import tr
 
 commands = typer.Typer()
 
@@ -28,9 +29,9 @@ def convert(
 
     contents = read_contents(source, read_options(dpi, size))
     if number and number > len(contents.parts):
-        raise typer.BadParameter(f"The file holds {len(contents.parts)} prints.", param_hint="--number")
+        raise typer.BadParameter(tr("The file holds {0} prints.").format(len(contents.parts)), param_hint="--number")
     parts = [contents.parts[number - 1]] if number else contents.parts or [only_part(contents)]
     write_prints(out, [FingerView(part.finger, read_part(part, dpi)) for part in parts], edition, [source])
-    for name, why in contents.skipped.items():
-        complain(f"Skipped {name}: {why}")
-    report(as_json, f"Saved {out}.", file=str(out), prints=len(parts))
+    for name, why in (contents.skipped | {part.name: tr("It is a slap.") for part in contents.slaps}).items():
+        complain(tr("Skipped {0}: {1}").format(name, why))
+    report(as_json, tr("Saved {0}.").format(out), file=str(out), prints=len(parts))

@@ -33,9 +33,9 @@ def import_(
 ) -> None:
     """Enroll a folder of prints (101_1.tif, or a folder a person), a roster (CSV, xlsx) or an ANSI/NIST file."""
     from fingerdesk.desk.exchange.importing import Outcome, import_folder, import_record, import_roster
-    from fingerdesk.files.contents import holds_record
+    from fingerdesk.files.contents import holds_prints
 
-    roster = None if path.is_dir() or holds_record(path) else _roster(path, columns or [], sheet, encoding)
+    roster = None if path.is_dir() or holds_prints(path.read_bytes()) else _roster(path, columns or [], sheet, encoding)
     outcomes: Counter[Outcome] = Counter()
     with signed_in(registry) as desk, progress_bar("Importing") as progress:
         if roster:

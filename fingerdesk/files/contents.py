@@ -6,19 +6,24 @@ from pathlib import Path
 from typing import NamedTuple
 
 from fingerdesk.files import finger_images
-from fingerdesk.files.embedded import PLAIN_THUMBS, Embedded, raw_to_file, why_not_a_finger
+from fingerdesk.files.embedded import ROLLED, Embedded
+from fingerdesk.files.encoded import unwrapped
 from fingerdesk.files.images import ENDINGS as IMAGE_ENDINGS
-from fingerdesk.files.images import Scan, decode_scan, read_file
+from fingerdesk.files.images import Scan, decode_scan, is_image, read_file
 from fingerdesk.files.minutiae import view
 from fingerdesk.files.minutiae.reading import decode_template
 from fingerdesk.files.minutiae.view import MinutiaeView
 from fingerdesk.files.minutiae.xyt import decode_xyt, is_xyt
+from fingerdesk.files.positions import SLAPS, Slap, finger_at, why_not_a_finger
+from fingerdesk.files.proprietary import maker_of
+from fingerdesk.files.raw import dump_to_file
 from fingerdesk.files.transactions import decode_transaction, is_transaction
 from fingerdesk.language import tr, translatable
 from fingerdesk.model.errors import UnusablePrint
 from fingerdesk.model.prints import Finger
 
-ENDINGS = IMAGE_ENDINGS | {".an2", ".an2k", ".ansi", ".eft", ".fir", ".fmr", ".iso", ".ist", ".raw", ".xyt"}
+RECORD_ENDINGS = {".an2", ".an2k", ".ansi", ".eft", ".fir", ".fmr", ".iso", ".ist", ".xyt"}
+ENDINGS = IMAGE_ENDINGS | RECORD_ENDINGS | {".b64", ".base64", ".raw"}
 NO_FINGER = translatable("The file holds no single finger.")
 NO_IMAGE = translatable("This is a template from another system. It has minutiae, but no image.")
 
@@ -27,7 +32,7 @@ class ReadOptions(NamedTuple):
     """What the operator knows better than the files do."""
 
     dpi: float | None = None
-    raw_size: tuple[int, int] | None = None  # width and height, for a file that is only that many grey bytes
+    raw_size: tuple[int, int] | None = None  # width and height, for a file that is only grey pixels
 
 
 AS_FOUND = ReadOptions()
@@ -37,20 +42,26 @@ class Part(NamedTuple):
     name: str  # its place in a file of several
     finger: Finger
     decode: Callable[[], Scan | MinutiaeView]
+    rolled: bool = False
+    slap: Slap | None = None
+    absent: frozenset[int] = frozenset()  # the fingers that a slap is known to lack
 
 
 class Contents(NamedTuple):
-    parts: list[Part]
-    skipped: dict[str, str]  # what is not one finger, and why
+    parts: list[Part]  # of one finger each, as far as the file says
+    slaps: list[Part]
+    skipped: dict[str, str]  # what is neither, and why
     id: str = ""
     name: str = ""
 
 
-def holds_record(path: Path) -> bool:
-    """Whether it is a standard's record of a person's fingers, rather than a plain image or a roster."""
-    with path.open("rb") as file:
-        start = file.read(200)
-    return start.startswith((view.MAGIC, finger_images.MAGIC)) or is_transaction(start) or is_xyt(start)
+def holds_prints(data: bytes) -> bool:
+    """Whether it is an image, a template or a record of either, rather than a table or other text."""
+    return _is_record(data) or _is_record(data := unwrapped(data)) or is_image(data) or bool(maker_of(data))
+
+
+def _is_record(data: bytes) -> bool:
+    return data.startswith((view.MAGIC, finger_images.MAGIC)) or is_transaction(data) or is_xyt(data)
 
 
 def read_contents(path: Path, read_options: ReadOptions = AS_FOUND) -> Contents:
@@ -58,8 +69,11 @@ def read_contents(path: Path, read_options: ReadOptions = AS_FOUND) -> Contents:
 
 
 def decode_contents(data: bytes, read_options: ReadOptions = AS_FOUND) -> Contents:
-    if read_options.raw_size and len(data) == read_options.raw_size[0] * read_options.raw_size[1]:
-        data = raw_to_file(data, *read_options.raw_size)
+    size = read_options.raw_size
+    if not (size and len(data) == size[0] * size[1]) and not _is_record(data):
+        data = unwrapped(data)
+    if size and data and (len(data) == size[0] * size[1] or not holds_prints(data)):
+        data = dump_to_file(data, *size)
     if data.startswith(view.MAGIC):
         return _of_views(decode_template(data, read_options.dpi))
     if is_xyt(data):
@@ -69,7 +83,7 @@ def decode_contents(data: bytes, read_options: ReadOptions = AS_FOUND) -> Conten
     if is_transaction(data):
         person_id, name, images = decode_transaction(data)
         return _of_images(images)._replace(id=person_id, name=name)
-    return Contents([Part("", Finger.UNKNOWN, partial(decode_scan, data))], {})
+    return Contents([Part("", Finger.UNKNOWN, partial(decode_scan, data))], [], {})
 
 
 def only_part(contents: Contents) -> Part:
@@ -81,31 +95,35 @@ def only_part(contents: Contents) -> Part:
                 len(contents.parts)
             ),
         )
+    if not contents.parts and contents.slaps:
+        raise UnusablePrint("several-prints", tr("The file holds a slap, of several fingers at once. Import it."))
     if not contents.parts:
         raise UnusablePrint("no-finger", " ".join([tr(NO_FINGER), *dict.fromkeys(contents.skipped.values())]))
     return contents.parts[0]
 
 
 def _of_views(views: list[MinutiaeView]) -> Contents:
-    named = {f"view {number}": one for number, one in enumerate(views, 1)}
+    named = {tr("view {0}").format(number): one for number, one in enumerate(views, 1)}
     skipped = {name: why for name, one in named.items() if (why := why_not_a_finger(one.position))}
     return Contents(
         [
-            Part(name, _finger(one.position), partial(_itself, one))
+            Part(name, finger_at(one.position), partial(_itself, one))
             for name, one in named.items()
             if name not in skipped
         ],
+        [],
         skipped,
     )
 
 
 def _of_images(images: list[Embedded]) -> Contents:
-    parts = [Part(i.name, _finger(i.position), partial(decode_scan, i.data, i.dpi)) for i in images if not i.skipped]
-    return Contents(parts, {image.name: image.skipped for image in images if image.skipped})
+    def part(image: Embedded) -> Part:
+        decode, slap = partial(decode_scan, image.data, image.dpi), SLAPS.get(image.position)
+        return Part(image.name, finger_at(image.position), decode, image.impression in ROLLED, slap, image.absent)
 
-
-def _finger(position: int) -> Finger:
-    return Finger(PLAIN_THUMBS.get(position, position))
+    parts = [part(image) for image in images if not image.skipped]
+    skipped = {image.name: image.skipped for image in images if image.skipped}
+    return Contents([one for one in parts if not one.slap], [one for one in parts if one.slap], skipped)
 
 
 def _itself(one: MinutiaeView) -> MinutiaeView:

@@ -11,12 +11,13 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 import wsq  # noqa: F401  (it registers itself with Pillow)
-from PIL import Image, ImageOps, UnidentifiedImageError
+from PIL import ExifTags, Image, ImageOps, UnidentifiedImageError
 
+from fingerdesk.files.proprietary import unreadable
 from fingerdesk.files.resolution import credible
 from fingerdesk.language import tr
 from fingerdesk.model.errors import FingerdeskError, UnusablePrint
-from fingerdesk.model.prints import DPI, Pixels
+from fingerdesk.model.prints import DPI, Array, Pixels
 
 FORMATS = ["BMP", "GIF", "JPEG", "JPEG2000", "PNG", "PPM", "TIFF", "WEBP", "WSQ"]  # others can start outside programs
 ENDINGS = {
@@ -60,17 +61,33 @@ class Scan(NamedTuple):
     tag: tuple[float, float] | None  # dpi across and down
     trusted: bool  # the format is made for fingerprints, so its tag and its polarity are believed
     file: bytes
+    colours: Array | None = None  # red, green and blue, where the file has them
+    by_camera: bool = False
 
 
 def decode_scan(data: bytes, recorded: tuple[float, float] | None = None) -> Scan:
     """`recorded` is the resolution that an enclosing record gives."""
-    pixels, tag = decode_grey(data)
+    scan = _decode(data)
     believed = credible(recorded) or (_wsq_resolution(data) if data.startswith(WSQ_START) else None)
-    return Scan(pixels, believed or tag, believed is not None, data)
+    return scan._replace(tag=believed or scan.tag, trusted=believed is not None)
+
+
+def is_image(data: bytes) -> bool:
+    try:
+        Image.open(BytesIO(data), formats=FORMATS).close()
+    except UnidentifiedImageError:
+        return False
+    except Exception:  # of a known kind, but damaged or too large
+        return True
+    return True
 
 
 def decode_grey(data: bytes) -> tuple[Pixels, tuple[float, float] | None]:
     """The picture as a viewer shows it, in 8-bit grey, and its dpi tag."""
+    return _decode(data)[:2]
+
+
+def _decode(data: bytes) -> Scan:
     if not data:
         raise UnusablePrint("empty-file", tr("The file is empty. Copy it again."))
     try:
@@ -83,16 +100,15 @@ def decode_grey(data: bytes) -> tuple[Pixels, tuple[float, float] | None]:
                 )
             ImageOps.exif_transpose(image, in_place=True)
             tag = image.info.get("dpi")
-            return _grey(image), (float(tag[0]), float(tag[1])) if tag else None
+            colours = np.asarray(image)[..., :3] if image.mode in ("RGB", "RGBA") else None
+            by_camera = ExifTags.Base.FocalLength in image.getexif().get_ifd(ExifTags.IFD.Exif)
+            return Scan(_grey(image), (float(tag[0]), float(tag[1])) if tag else None, False, data, colours, by_camera)
     except UnusablePrint:
         raise
     except Image.DecompressionBombError as error:
         raise too_large() from error
     except UnidentifiedImageError as error:
-        raise UnusablePrint(
-            "unknown-format",
-            tr("The file is not an image of a known kind. Save it as PNG or TIFF; for raw grey, give its size."),
-        ) from error
+        raise unreadable(data) from error
     except Exception as error:  # Pillow's decoders raise many kinds
         raise UnusablePrint("damaged-file", tr("The image file is damaged or cut short. Copy it again.")) from error
 

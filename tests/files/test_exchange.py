@@ -56,7 +56,7 @@ def view_of(finger, touch=0):
 def test_a_template_round_trips(standard, written):
     data = WRITERS[standard](written)
     read = decoded(data)
-    for before, after in zip(written, read, strict=True):
+    for before, after in zip(sorted(written, key=lambda view: view.position), read, strict=True):
         assert (before.position, before.width, before.height) == (after.position, after.width, after.height)
         assert (
             before.minutiae[["x", "y", "confidence", "bifurcation"]].tolist()
@@ -128,10 +128,8 @@ def image_record(edition, positions, image=None, compression=0):
 @pytest.mark.parametrize("edition", [2005, 2011])
 def test_an_image_record_gives_its_fingers_and_lists_the_rest(edition):
     contents = decode_contents(image_record(edition, [7, 13, 21]))
-    assert (only_part(contents).finger, [why.split(",")[0] for why in contents.skipped.values()]) == (
-        7,
-        ["It is a slap", "It is a palm."],
-    )
+    assert (only_part(contents).finger, list(contents.skipped.values())) == (7, ["It is a palm."])
+    assert [part.slap.value for part in contents.slaps] == ["right-four"]
     assert np.array_equal(only_part(contents).decode().pixels, pixels(1))
     assert (
         MATCHER.score(Sample.of(decoded(image_record(edition, [2], compression=2))[0]).template, sample(1).template)
@@ -144,6 +142,8 @@ def test_an_image_record_gives_its_fingers_and_lists_the_rest(edition):
 def test_raw_grey_needs_its_size():
     assert np.array_equal(decoded(pixels(1).tobytes(), None, (360, 420))[0].pixels, pixels(1))
     with pytest.raises(UnusablePrint, match="give its size"):
+        decoded(pixels(1).tobytes())
+    with pytest.raises(UnusablePrint, match="151,200 bytes, which is not 360 x 421"):
         decoded(pixels(1).tobytes(), None, (360, 421))
 
 

@@ -8,18 +8,22 @@ from PIL import Image
 
 from fingerdesk import Sample, UnusablePrint
 from fingerdesk.analysis.reading import read_one, read_print
+from fingerdesk.desk.exchange.fingers import read_fingers
 from fingerdesk.desk.exchange.importing import import_record
 from fingerdesk.evaluation import nbis
 from fingerdesk.evaluation.accuracy import evaluate, first_of_each, probe, voted_right
 from fingerdesk.files.contents import decode_contents, read_contents
 from fingerdesk.files.minutiae.view import MinutiaeView
 from fingerdesk.files.minutiae.writing import encode_iso_2005
+from fingerdesk.files.positions import Slap
 from fingerdesk.methods import MATCHER
+from fingerdesk.methods.minutiae.scale import LOWEST_THRESHOLD
 from fingerdesk.runtime import in_parallel
 from tests.support import SHARED, needs_shared
 
 pytestmark = needs_shared
 FORMATS = SHARED / "formats"
+CARD = FORMATS / "an2" / "type-4-tpcard.an2"
 SECUGEN = FORMATS / "minutiae" / "secugen_fvc2002_db1_b"
 
 
@@ -58,8 +62,8 @@ def test_the_template_samples_give_their_values(name, steps):
         ("minutiae/sourceafis/1_1.ist", [0], 0),
         ("iso19794-4/annexc.fir", [7], 0),
         ("iso19794-4/twofingers.fir", [7, 8], 0),
-        ("an2/type-4-slaps.an2", [6, 1], 2),
-        ("an2/type-14-amp-nqm-utf8.an2", [], 3),
+        ("an2/type-4-slaps.an2", [6, 1, "left-four", "right-four"], 0),
+        ("an2/type-14-amp-nqm-utf8.an2", ["thumbs", "right-four", "left-four"], 0),
         ("an2/type-9-14-m1.an2", [8], 1),
         ("an2/type-9-4-iafis.an2", [8], 1),
         ("an2/type-8-sig-fax.an2", [], 1),
@@ -67,7 +71,25 @@ def test_the_template_samples_give_their_values(name, steps):
 )
 def test_each_record_gives_its_fingers_and_lists_what_is_skipped(name, fingers, skipped):
     contents = read_contents(FORMATS / name)
-    assert ([part.finger for part in contents.parts if part.decode()], len(contents.skipped)) == (fingers, skipped)
+    found = [part.slap.value if part.slap else part.finger for part in contents.parts + contents.slaps if part.decode()]
+    assert (found, len(contents.skipped)) == (fingers, skipped)
+
+
+def test_each_finger_of_a_cards_slaps_is_in_position_and_matches_its_rolled_print():
+    rolled = dict(read_fingers(CARD)[:10])
+    for slap, fingers in (Slap.RIGHT_FOUR, [2, 3, 4, 5]), (Slap.LEFT_FOUR, [10, 9, 8, 7]):
+        found = read_fingers(CARD, slap=slap)
+        assert [finger for finger, _ in found] == fingers
+        for finger, plain in found:
+            scores = {other: MATCHER.score(plain.template, one.template) for other, one in rolled.items()}
+            print(f"{finger.slug}: {(own := scores.pop(finger)):.0f}; other fingers at most {max(scores.values()):.0f}")
+            assert own >= LOWEST_THRESHOLD > max(scores.values())
+
+
+def test_a_slap_lacks_the_finger_that_its_record_says_is_amputated():
+    path = FORMATS / "an2" / "type-14-amp-nqm-utf8.an2"
+    assert read_contents(path).slaps[2].absent == {9}
+    assert [finger for finger, _ in read_fingers(path)] == [6, 1, 2, 3, 4, 5, 10, 8, 7]
 
 
 def test_jpeg_2000_is_scaled_by_its_tag_and_a_bad_template_is_refused_with_the_reason():

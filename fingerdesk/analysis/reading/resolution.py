@@ -2,8 +2,12 @@
 
 from typing import NamedTuple
 
+import numpy as np
+
 from fingerdesk.analysis import analyse
-from fingerdesk.analysis.network import CELL
+from fingerdesk.analysis.contrast import local_contrast
+from fingerdesk.analysis.mask import find_mask
+from fingerdesk.analysis.network import CELL, run_network
 from fingerdesk.analysis.quality import ridge_clarity
 from fingerdesk.analysis.reading.spacing import ridge_spacing
 from fingerdesk.files.resolution import HIGHEST_DPI, LOWEST_DPI, credible, resample
@@ -16,6 +20,10 @@ HUMAN_SPACING = (5.4, 15.5)  # px between ridges at 500 dpi
 EITHER_SPACING = (6.0, 7.5)  # px: fine ridges at 500 dpi, or coarse ones at an editor's
 USUAL_SPACING, COARSE_SPACING = 9.2, 12.5
 HUGE_FINGER = 480 * 480  # px²
+DOUBLE = 2 * DPI, 2 * DPI
+ROOM_FOR_DOUBLE = 510 * 510  # px²; readers of one finger at 500 dpi mostly give less
+FINEST_PERIOD, CLEAR = 5.95, 0.53  # what the network sees in the finest and the faintest real ridges
+WINDOW = 1200  # px, of the middle of a picture of several prints
 
 
 def choose_resolution(pixels: Pixels, tag: tuple[float, float] | None, stated: float | None) -> tuple[float, float]:
@@ -32,6 +40,8 @@ def choose_resolution(pixels: Pixels, tag: tuple[float, float] | None, stated: f
         return tagged
     choices = [choice for choice in (tagged, (DPI, DPI)) if choice]
     spacing = ridge_spacing(pixels)
+    if not tagged and _may_be_double(pixels, spacing):
+        raise _unknown(DOUBLE[0])
     if spacing is None:
         return choices[0]
     if choices[0][0] in EDITORS_DPI:
@@ -51,13 +61,24 @@ def choose_resolution(pixels: Pixels, tag: tuple[float, float] | None, stated: f
     # Smudges and creases can mislead the spectrum, so the network has to see ridges at that scale too.
     suggested = DPI * spacing / USUAL_SPACING
     if _seen(pixels, (suggested, suggested)).clarity > 0.8 * _seen(pixels, choices[0]).clarity:
-        raise UnusablePrint(
-            "resolution-needed",
-            tr(
-                "The image's resolution is unknown: its ridges suggest about {0:.0f} dpi. State the true resolution."
-            ).format(round(suggested, -2)),
-        )
+        raise _unknown(suggested)
     return choices[0]
+
+
+def _unknown(suggested: float) -> UnusablePrint:
+    words = tr("The image's resolution is unknown: its ridges suggest about {0:.0f} dpi. State the true resolution.")
+    return UnusablePrint("resolution-needed", words.format(round(suggested, -2)))
+
+
+def _may_be_double(pixels: Pixels, spacing: float | None) -> bool:
+    """Fine ridges at 1000 dpi are as far apart as coarse ones at 500, but at half the size they stay clear."""
+    if pixels.size < ROOM_FOR_DOUBLE or not (spacing is None or 2 * HUMAN_SPACING[0] < spacing < 2 * USUAL_SPACING):
+        return False
+    halved = _seen(pixels, DOUBLE)
+    if halved.period < FINEST_PERIOD or halved.clarity < CLEAR:
+        return False
+    narrow = min(pixels.shape) ** 2 < HUGE_FINGER  # a whole finger's length, as on a card, makes a large picture too
+    return halved.clarity > (0.82 if narrow else 0.8) * _seen(pixels, (DPI, DPI)).clarity
 
 
 def _is_human(pixels: Pixels, spacing: float, dpi: tuple[float, float]) -> bool:
@@ -70,13 +91,20 @@ def _is_human(pixels: Pixels, spacing: float, dpi: tuple[float, float]) -> bool:
 
 
 class _Seen(NamedTuple):
-    clarity: float
-    area: float
+    clarity: float = 0
+    area: float = 0
+    period: float = 0
 
 
 def _seen(pixels: Pixels, dpi: tuple[float, float]) -> _Seen:
+    pixels = resample(pixels, *dpi)
     try:
-        analysis = analyse(Print(resample(pixels, *dpi)))
-    except UnusablePrint:
-        return _Seen(0, 0)
-    return _Seen(ridge_clarity(analysis.maps, analysis.mask), analysis.mask.sum() * CELL**2)
+        analysis = analyse(Print(pixels))
+        maps, mask, area = analysis.maps, analysis.mask, analysis.mask.sum() * CELL**2
+    except UnusablePrint as error:
+        if error.code != "several-prints":
+            return _Seen()
+        top, left = (max(side - WINDOW, 0) // 2 for side in pixels.shape)
+        maps = run_network(local_contrast(middle := pixels[top : top + WINDOW, left : left + WINDOW]))
+        mask, area = find_mask(maps, middle), 0
+    return _Seen(ridge_clarity(maps, mask), area, float(np.median(maps.period[mask]))) if mask.any() else _Seen()

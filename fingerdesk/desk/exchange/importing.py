@@ -125,7 +125,9 @@ def _read(image: _Image, read_options: ReadOptions) -> list[_Found]:
     ]
     return found + [
         _Found(None, image.finger, Refusal(f"{image.path} {name}", "no-finger", why), True)
-        for name, why in contents.skipped.items()
+        for name, why in (
+            contents.skipped | {part.name: part.slap.words for part in contents.slaps if part.slap}
+        ).items()
     ]
 
 

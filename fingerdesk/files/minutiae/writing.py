@@ -74,9 +74,10 @@ def encode_iso_2011(views: Sequence[MinutiaeView]) -> bytes:
 
 
 def _numbered(views: Sequence[MinutiaeView]) -> Iterator[tuple[int, MinutiaeView]]:
-    """Views are numbered within each finger."""
-    for place, view in enumerate(views):
-        number = sum(earlier.position == view.position for earlier in views[:place])
+    """In order of finger, and numbered within each, as the standards require."""
+    ordered = sorted(views, key=lambda view: view.position)
+    for place, view in enumerate(ordered):
+        number = sum(earlier.position == view.position for earlier in ordered[:place])
         if number > 15:
             raise UnusablePrint("too-many-prints", tr("A template holds at most 16 views of a finger."))
         yield number, view

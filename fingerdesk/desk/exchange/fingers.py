@@ -1,0 +1,92 @@
+"""Every finger in a file, ready for the desk: single prints as they are, slaps and cards split."""
+
+from collections.abc import Collection, Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from fingerdesk.analysis.reading import read_part
+from fingerdesk.analysis.slaps import Segmentation, segment
+from fingerdesk.files.contents import AS_FOUND, NO_IMAGE, Contents, Part, ReadOptions, only_part, read_contents
+from fingerdesk.files.positions import Slap
+from fingerdesk.language import tr
+from fingerdesk.methods.sample import Refusal, Sample
+from fingerdesk.model.errors import UnusablePrint
+from fingerdesk.model.prints import Finger, Print
+
+MOST_PRINTS = 500  # of one person; they are held in memory together
+SEVERAL = "several-prints"
+
+
+class Found(NamedTuple):
+    finger: Finger
+    reading: Sample | Refusal
+    rolled: bool = False
+    split: bool = False  # cut from a slap or a card
+
+
+def read_fingers(
+    path: str | Path, read_options: ReadOptions = AS_FOUND, slap: Slap | None = None, absent: Collection[int] = ()
+) -> list[tuple[Finger, Sample]]:
+    """The usable fingers of a print, slap, card or record. Raises `UnusablePrint` if there is none.
+
+    `slap` says what an image is, or chooses that slap of a record; `absent` are the fingers that it lacks.
+    A finger whose position is in doubt is `Finger.UNKNOWN`, and a card gives each finger twice.
+    """
+    contents = read_contents(Path(path), read_options)
+    if slap and (chosen := [part for part in contents.slaps if part.slap is slap]):
+        contents = Contents([], chosen, {})
+    elif slap and (contents.slaps or any(part.finger for part in contents.parts)):
+        raise UnusablePrint("no-such-slap", tr("The record has no image of this kind: {0}.").format(slap.words))
+    return usable(fingers_in(contents, str(path), read_options, slap, absent))
+
+
+def usable(found: list[Found]) -> list[tuple[Finger, Sample]]:
+    fingers = [(one.finger, one.reading) for one in found if isinstance(one.reading, Sample)]
+    if not fingers and isinstance(refusal := found[0].reading, Refusal):
+        raise UnusablePrint(refusal.code, refusal.reason)
+    return fingers
+
+
+def fingers_in(
+    contents: Contents, source: str, read_options: ReadOptions, slap: Slap | None = None, absent: Collection[int] = ()
+) -> list[Found]:
+    """At least one reading, or refusal, for each part."""
+    parts = contents.parts + contents.slaps or [only_part(contents)]
+    if len(parts) > MOST_PRINTS:
+        raise UnusablePrint("too-many-prints", tr("The file holds more than {0} prints.").format(MOST_PRINTS))
+    found = []
+    for part in parts:
+        place = f"{source} {part.name}" if len(parts) + len(contents.skipped) > 1 else source
+        part = part._replace(slap=part.slap or (None if part.finger else slap), absent=part.absent.union(absent))
+        try:
+            found += _in_part(part, place, read_options)
+        except UnusablePrint as error:
+            found.append(Found(part.finger, Refusal.of(place, error)))
+    return found
+
+
+def _in_part(part: Part, source: str, read_options: ReadOptions) -> list[Found]:
+    taken = read_part(part, read_options.dpi)
+    if not part.slap:
+        try:
+            return [Found(part.finger, Sample.of(taken, source), part.rolled)]
+        except UnusablePrint as error:
+            if error.code != SEVERAL or part.finger:
+                raise
+    if not isinstance(taken, Print):
+        raise UnusablePrint("no-image", tr(NO_IMAGE))
+    segmentation = segment(taken, part.slap, part.absent)
+    if len(segmentation.boxes) < 2 and not any(box.finger for box in segmentation.boxes):
+        raise UnusablePrint(
+            "fingers-not-found", tr("The image's fingers cannot be told apart. Open it in the window, and mark them.")
+        )
+    return list(cut_out(segmentation, source))
+
+
+def cut_out(segmentation: Segmentation, source: str) -> Iterator[Found]:
+    for number, box in enumerate(segmentation.boxes, 1):
+        place = tr("{0}, box {1} ({2})").format(source, number, box.finger.words)
+        try:
+            yield Found(box.finger, Sample.of(segmentation.cut(box), place), box.rolled, True)
+        except UnusablePrint as error:
+            yield Found(box.finger, Refusal.of(place, error), box.rolled, True)

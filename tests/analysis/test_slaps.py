@@ -1,0 +1,72 @@
+import cv2
+import numpy as np
+import pytest
+
+from fingerdesk import Print, Sample, UnusablePrint
+from fingerdesk.analysis.slaps import segment
+from fingerdesk.desk.exchange.fingers import read_fingers
+from fingerdesk.files.contents import AS_FOUND
+from fingerdesk.files.images import encode_image
+from fingerdesk.files.positions import Slap
+from fingerdesk.methods import MATCHER
+from tests.analysis.slaps import LEFT, RIGHT, THUMBS, card, slap
+from tests.files.test_exchange import image_record
+from tests.support import pixels, sample
+
+
+def whose(taken):
+    scores = {finger: MATCHER.score(taken.template, sample(10 + finger).template) for finger in range(1, 11)}
+    return next((finger for finger, score in scores.items() if score > 50), None)
+
+
+def found(image, *how):
+    segmentation = segment(Print(np.ascontiguousarray(image)), *how)
+    return [(box.finger, whose(Sample.of(segmentation.cut(box)))) for box in segmentation.boxes]
+
+
+def leaning(image, degrees):
+    image = np.pad(image, 250, constant_values=248)
+    turn = cv2.getRotationMatrix2D((image.shape[1] / 2, image.shape[0] / 2), degrees, 1)
+    return cv2.warpAffine(image, turn, image.shape[::-1], borderValue=248)
+
+
+@pytest.mark.parametrize(
+    ("places", "kind", "without", "degrees"),
+    [
+        (RIGHT, Slap.RIGHT_FOUR, (), 0),
+        (LEFT, Slap.LEFT_FOUR, (), 30),
+        (LEFT, Slap.LEFT_FOUR, (), 180),
+        (LEFT, None, (), 0),
+        (THUMBS, Slap.THUMBS, (), 0),
+        *((RIGHT, Slap.RIGHT_FOUR, (finger,), 0) for finger in RIGHT),
+    ],
+)
+def test_a_slaps_fingers_are_found_in_position(places, kind, without, degrees):
+    assert found(leaning(slap(places, without), degrees), kind) == [(f, f) for f in places if f not in without]
+
+
+def test_fingers_whose_positions_are_in_doubt_are_left_unnamed_unless_the_absent_ones_are_known():
+    assert found(slap(RIGHT, (2, 5)), Slap.RIGHT_FOUR) == [(0, 3), (0, 4)]
+    assert found(slap(RIGHT, (2, 5)), Slap.RIGHT_FOUR, (2, 5)) == [(3, 3), (4, 4)]
+
+
+def test_a_card_is_never_one_print_and_gives_each_finger_twice():
+    with pytest.raises(UnusablePrint, match=r"more than one|several"):
+        Sample.of(Print(card()))
+    assert sorted(found(np.rot90(card(without=[4])))) == [(f, f) for f in range(1, 11) if f != 4 for _ in range(2)]
+
+
+def test_one_call_reads_a_print_a_slap_or_a_records_slap(tmp_path):
+    def read(data, *how):
+        (tmp_path / "file").write_bytes(data)
+        return [(finger, whose(taken)) for finger, taken in read_fingers(tmp_path / "file", *how)]
+
+    assert read(encode_image(pixels(12, 1))) == [(0, 2)]
+    assert read(encode_image(slap(RIGHT))) == [(f, f) for f in RIGHT]
+    record = image_record(2011, [14], slap(LEFT))
+    assert read(record) == [(f, f) for f in LEFT]
+    with pytest.raises(UnusablePrint, match="no image of this kind: both thumbs"):
+        read(record, AS_FOUND, Slap.THUMBS)
+    for image in pixels(12, 1), np.full((500, 500), 255, np.uint8):
+        with pytest.raises(UnusablePrint, match="cannot be told apart"):
+            read(encode_image(image), AS_FOUND, Slap.RIGHT_FOUR)
