@@ -126,7 +126,9 @@ def check(installed: Installed, recording: Path | None) -> None:
     with installed.window():
         installed.touch(3, 9)
         wait_for("the verdict is green", lambda: pixels_of(TONES["good"]) > 1000)
-        assert installed.command("audit")[-1]["persons"] == ["00417"]
+        assert ["00417"] in [
+            entry["persons"] for entry in installed.command("audit") if entry["action"] == "identified"
+        ]
         xdotool("key", "ctrl+3")
         wait_for("the twelve bars draw", lambda: pixels_of(ACCENT) > 20_000)
         ImageGrab.grab().save(BUILT.parent / "checked.png")

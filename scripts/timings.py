@@ -20,19 +20,24 @@ from time import perf_counter
 import numpy as np
 
 from fingerdesk import Desk, Finger, Sample
-from fingerdesk.desk import safekeeping
-from fingerdesk.desk.administration import audit_trail
 from fingerdesk.desk.exchange import exporting, merging
 from fingerdesk.desk.exchange.importing import import_folder
+from fingerdesk.desk.ledger.uniting import add_histories
 from fingerdesk.evaluation.speed import large_gallery
 from fingerdesk.files.minutiae.view import MinutiaeView
 from fingerdesk.files.spreadsheets import write_table
 from fingerdesk.methods import MATCHER, METHODS
 from fingerdesk.methods.gallery import Gallery, Template
-from fingerdesk.model.records import Impression, Person, new_row_key, now
+from fingerdesk.model.actions import Action
+from fingerdesk.model.history.changes import Change, Detail, History
+from fingerdesk.model.history.record import described
+from fingerdesk.model.records import Impression, new_key, now
+from fingerdesk.model.roles import Credentials
+from fingerdesk.registry.store import batches
 from training.samples import mirrored, real
 
 PASSPHRASE = "only for timing"
+ADMIN = Credentials("admin", PASSPHRASE)
 
 
 @contextmanager
@@ -42,17 +47,28 @@ def timed(what: str) -> Iterator[None]:
     print(f"{perf_counter() - started:9.3f} s  {what}", flush=True)
 
 
-def fill(desk: Desk, pool: list[Template], impressions: int, stand_in: bytes) -> None:
-    summaries = large_gallery(pool, impressions).summaries(np.uint8)
-    with desk.changing():
-        for first in range(0, impressions - 2, 3):
-            templates = {
-                new_row_key(): Template(summaries[row].tobytes(), pool[row % len(pool)].detail)
-                for row in range(first, first + 3)
-            }
-            held = tuple(Impression(key, Finger.RIGHT_INDEX, now(), 500, f"{key:016x}") for key in templates)
-            desk.registry.save(Person(f"F{first:07}", f"Filler {first}", held), dict.fromkeys(templates, stand_in))
-            desk.registry.templates.save(MATCHER.version, templates)
+def fill(desk: Desk, pool: list[Template], impressions: int, image: bytes, first: int = 0) -> None:
+    """Straight into the registry, since the filler would not pass for different fingers."""
+    summaries, ledger = large_gallery(pool, impressions).summaries(np.uint8), desk.ledger
+    with ledger.writing():
+        for rows in batches(range(0, impressions - 2, 3)):
+            histories, templates = [], {}
+            for row in rows:
+                record = new_key()
+                prints = [
+                    Impression(new_key(), record, Finger.RIGHT_INDEX, now(), 500, f"{new_key():016x}") for _ in range(3)
+                ]
+                values = {"id": f"F{first + row:07}", "name": f"Filler {first + row}"}
+                values |= {Detail.PRINT.of(one.key): described(one) for one in prints}
+                histories.append(History(record, (Change(new_key(), (), now(), "admin", Action.ENROLLED, values),)))
+                templates |= {
+                    one: Template(summaries[n].tobytes(), pool[n % len(pool)].detail)
+                    for n, one in enumerate(prints, row)
+                }
+            add_histories(ledger, histories)
+            ledger.registry.add_images(dict.fromkeys(templates, image))
+            ledger.registry.templates.save(MATCHER.version, {one.key: template for one, template in templates.items()})
+        ledger.settle()
 
 
 def command(*arguments: object) -> None:
@@ -67,15 +83,17 @@ def time_the_api(location: str, enrolled: Path, probes: list[Path], scratch: Pat
         with timed("export the people as CSV"):
             write_table(scratch / "people.csv", exporting.people_table(desk))
         with timed("read and check the audit trail"):
-            audit_trail(desk)
+            desk.accounts.audit_trail()
         with timed("erase a person"):
             desk.erase("F0000000")
         with timed("back up and check"):
-            safekeeping.back_up(desk, scratch / "backup")
+            desk.backups.write(scratch / "backup")
         with timed("merge a backup that holds nothing new"):
-            merging.merge(desk, scratch / "backup", "admin", PASSPHRASE)
+            merging.merge(desk, scratch / "backup", ADMIN)
         with timed("restore, with the safety copy"):
-            safekeeping.restore(desk, scratch / "backup", "admin", PASSPHRASE).unlink()
+            Path(desk.restore(scratch / "backup", ADMIN).safety_copy).unlink()
+        desk.backups.choose_folder(scratch)
+        desk.backups.write_daily()  # or the window would be making it while it is timed
 
 
 def time_the_methods(probes: list[Path], impressions: int) -> None:
@@ -111,9 +129,9 @@ def main() -> None:
                 args.impressions,
                 stand_in,
             )
+        os.environ.update(FINGERDESK_REGISTRY=location, FINGERDESK_PASSPHRASE=PASSPHRASE, XDG_CONFIG_HOME=name)
         time_the_api(location, enrolled, probes, scratch)
         time_the_methods(probes, args.impressions)
-        os.environ.update(FINGERDESK_REGISTRY=location, FINGERDESK_PASSPHRASE=PASSPHRASE, XDG_CONFIG_HOME=name)
         for arguments in ["--help"], ["identify", probes[0]], ["people"]:
             with timed(f"fingerdesk {arguments[0]}"):
                 command(*arguments)

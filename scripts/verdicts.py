@@ -11,13 +11,13 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
-from fingerdesk.desk.verdict import Decision, decide
 from fingerdesk.evaluation.accuracy import analysis_of, first_of_each, labelled_fingers
 from fingerdesk.methods import MATCHER
 from fingerdesk.methods.gallery import Gallery, Template
 from fingerdesk.methods.minutiae.scale import threshold
 from fingerdesk.methods.vote import vote
 from fingerdesk.model.prints import Array, Pixels
+from fingerdesk.model.verdict import Ground, decide
 from fingerdesk.runtime import in_parallel, no_progress
 from training.samples import Labelled, Treatment, a_part, as_it_is, mirrored, real
 
@@ -35,7 +35,9 @@ def enrolled(labelled: Labelled) -> Labelled:
 
 def named(probe: Template, gallery: Gallery, least: float) -> int | None:
     nearest = vote(*MATCHER.search(probe, gallery), 2).candidates if probe.detail else []
-    return nearest[0].person if decide([candidate.score for candidate in nearest], least)[0] is Decision.MATCH else None
+    return (
+        nearest[0].person if decide([candidate.score for candidate in nearest], least, 0) is Ground.ONE_MATCH else None
+    )
 
 
 def strangers(sets: dict[str, Labelled], mirrors: dict[str, Labelled], parts: dict[str, Labelled]) -> None:

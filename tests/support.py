@@ -1,6 +1,7 @@
 """Synthetic prints for the tests, and the real ones where they are to be had."""
 
 import os
+from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 
@@ -9,10 +10,13 @@ import pytest
 from fingerdesk import Finger, FingerPrints, Sample
 from fingerdesk.analysis.reading import to_print
 from fingerdesk.files.images import decode_scan, encode_image
+from fingerdesk.model.errors import FingerdeskError
+from fingerdesk.model.roles import Credentials
 from fingerdesk.synthetic.finger import grow_finger
 from fingerdesk.synthetic.impression import press
 
 PASSPHRASE = "correct horse battery"
+ADMIN = Credentials("admin", PASSPHRASE)
 ROOT = Path(__file__).parent.parent
 SHARED = Path(os.environ.get("SHARED", ROOT.parent / "shared"))
 
@@ -50,3 +54,14 @@ def save_folder(folder, fingers, touches):
 
 def decode_print(data, dpi=None):
     return to_print(decode_scan(data), dpi)
+
+
+def ids(desk):
+    return [person.id for person in desk.people()]
+
+
+@contextmanager
+def refused(code):
+    with pytest.raises(FingerdeskError) as raised:
+        yield raised
+    assert raised.value.code == code, raised.value

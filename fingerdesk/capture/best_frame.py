@@ -52,7 +52,7 @@ def capture(reader: Reader, stop: Event) -> Generator[CaptureEvent, None, None]:
     with closing(reader.presses(stop)) as presses:
         for press in presses:
             yield Ready()
-            yield from _best_frame(press, reader.name, stop)
+            yield from _best_frame(press, reader, stop)
 
 
 def capture_one(reader: Reader, seconds: float, tell: Callable[[str], object]) -> Sample:
@@ -79,7 +79,8 @@ def capture_one(reader: Reader, seconds: float, tell: Callable[[str], object]) -
     raise ReaderError("capture-timeout", tr("No print was taken within {0:g} seconds.").format(seconds))
 
 
-def _best_frame(press: Press, source: str, stop: Event) -> Iterator[CaptureEvent]:
+def _best_frame(press: Press, reader: Reader, stop: Event) -> Iterator[CaptureEvent]:
+    source = reader.name
     best: Analysis | None = None
     best_advice = Advice.PRESS_HARDER
     refusal = Refusal(source, "lifted-too-soon", tr("The finger was lifted too soon. Hold it still on the glass."))
@@ -101,4 +102,4 @@ def _best_frame(press: Press, source: str, stop: Event) -> Iterator[CaptureEvent
     except UnusablePrint as error:
         refusal = Refusal.of(source, error)
     if not stop.is_set():
-        yield Taken(Sample.of_analysis(best, source), best_advice) if best else Missed(refusal)
+        yield Taken(Sample.of_analysis(best, source, reader.key), best_advice) if best else Missed(refusal)

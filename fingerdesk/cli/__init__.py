@@ -20,9 +20,11 @@ from fingerdesk.cli import (
     inspecting,
     measuring,
     records,
+    reviewing,
 )
-from fingerdesk.cli.options import RegistryOption
-from fingerdesk.cli.output import complain
+from fingerdesk.cli.options import Invocation, RegistryOption
+from fingerdesk.cli.output import complain, report
+from fingerdesk.language import tr
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 for group in (
@@ -31,6 +33,7 @@ for group in (
     identifying,
     inspecting,
     records,
+    reviewing,
     backups,
     administering,
     capturing,
@@ -57,15 +60,15 @@ def window(
         os.environ["FINGERDESK_REGISTRY"] = registry  # the command's own option reads it
     if context.invoked_subcommand is None:
         if not has_display() and "QT_QPA_PLATFORM" not in os.environ:
-            raise typer.BadParameter("There is no display to open the window on. Give a command instead.")
-        context.obj(registry, False)
+            raise typer.BadParameter(tr("There is no display to open the window on. Give a command instead."))
+        context.obj.open_window(registry, False)
 
 
 @app.command()
 def demo(context: typer.Context) -> None:
     """Try the program on synthetic people; in the terminal if there is no display."""
     if has_display():
-        context.obj(None, True)
+        context.obj.open_window(None, True)
     else:
         from fingerdesk.cli.terminal_demo import run_demo
 
@@ -80,10 +83,13 @@ def run(open_window: Callable[[str | None, bool], None]) -> None:
     """`open_window` takes the registry's location and whether this is the demo."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
+    invocation = Invocation(open_window)
     try:
-        app(prog_name="fingerdesk", obj=open_window)
+        app(prog_name="fingerdesk", obj=invocation)
     except Exception as error:
-        from fingerdesk.logs import explain
+        from fingerdesk.logs import as_refusal
 
-        complain(explain(error))
+        complain(str(refusal := as_refusal(error)))
+        if invocation.as_json:
+            report(True, "", error=refusal.code, message=str(refusal))
         sys.exit(1)

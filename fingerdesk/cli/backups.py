@@ -1,13 +1,16 @@
 """Commands that copy a registry out, back, and between desks."""
 
 import os
+import sys
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from fingerdesk.cli.options import JsonOption, RegistryOption, location, operator, passphrase, signed_in
-from fingerdesk.cli.output import progress_bar, report
+from fingerdesk.cli.output import agree, progress_bar, report
+from fingerdesk.language import tr
+from fingerdesk.model.roles import Credentials
 
 commands = typer.Typer()
 
@@ -18,72 +21,105 @@ TheirOperator = Annotated[
         "--other-operator", envvar="FINGERDESK_OTHER_OPERATOR", help="An administrator in FILE; by default, you."
     ),
 ]
+DryRunOption = Annotated[bool, typer.Option("--dry-run", help="Only say what it would do.")]
+UnaskedOption = Annotated[bool, typer.Option("--yes", help="Do not ask first, even on a terminal.")]
 
 
-def _their_passphrase() -> str:
-    """Without a terminal to ask on, the operator's own is tried."""
-    return os.environ.get(OTHER_PASSPHRASE) or (
-        passphrase("The file's passphrase", OTHER_PASSPHRASE) if os.isatty(0) else passphrase()
+def _theirs(other: str | None) -> Credentials:
+    """Without a terminal to ask on, the operator's own passphrase is tried."""
+    asked = os.environ.get(OTHER_PASSPHRASE) or sys.stdin.isatty()
+    return Credentials(
+        other or operator(), passphrase(tr("The file's passphrase"), OTHER_PASSPHRASE) if asked else passphrase()
     )
 
 
 @commands.command()
-def backup(file: Path, registry: RegistryOption = None, as_json: JsonOption = False) -> None:
+def backup(
+    file: Annotated[Path | None, typer.Argument(help="By default, today's in the daily backups' folder.")] = None,
+    folder: Annotated[
+        Path | None, typer.Option(file_okay=False, help="Keep the daily backups here from now on.")
+    ] = None,
+    registry: RegistryOption = None,
+    as_json: JsonOption = False,
+) -> None:
     """Write the registry to one encrypted file, and check it."""
-    from fingerdesk.desk.safekeeping import back_up
-
-    with signed_in(registry) as desk, progress_bar("Backing up") as progress:
-        back_up(desk, file, progress)
-    report(as_json, f"Wrote and checked {file}.", file=str(file))
+    with signed_in(registry) as desk, progress_bar(tr("Backing up")) as progress:
+        if folder:
+            desk.backups.choose_folder(folder)
+        if file:
+            desk.backups.write(file, progress)
+        else:
+            file = desk.backups.write_daily(progress, again=True)
+    report(as_json, tr("Wrote and checked {0}.").format(file), file=str(file))
 
 
 @commands.command()
 def restore(
-    file: Path, other: TheirOperator = None, registry: RegistryOption = None, as_json: JsonOption = False
+    file: Path,
+    other: TheirOperator = None,
+    dry_run: DryRunOption = False,
+    yes: UnaskedOption = False,
+    set_aside: Annotated[
+        bool, typer.Option("--set-aside", help="Treat the registry as beyond repair, as when no passphrase opens it.")
+    ] = False,
+    registry: RegistryOption = None,
+    as_json: JsonOption = False,
 ) -> None:
-    """Bring back a backup's people. An existing registry is copied first, and keeps its erasures."""
-    from fingerdesk.desk import safekeeping
-    from fingerdesk.registry.database import Database
+    """Bring back a backup's people. The registry as it was is kept, and so are its erasures."""
+    from fingerdesk.desk.backups.restoring import restore_at
+    from fingerdesk.desk.backups.survey import RestoreReport
+    from fingerdesk.desk.locations import is_vacant
 
-    safety = None
-    if Database.is_vacant(location(registry)):
-        theirs = other or operator(), _their_passphrase()
-        with progress_bar("Restoring") as progress:
-            safekeeping.restore_into_vacancy(location(registry), file, *theirs, progress)
-    else:
-        with signed_in(registry) as desk:
-            theirs = other or operator(), _their_passphrase()
-            with progress_bar("Restoring") as progress:
-                safety = str(safekeeping.restore(desk, file, *theirs, progress))
+    def run(dry_run: bool) -> RestoreReport:
+        with progress_bar(tr("Restoring")) as progress:
+            return restore_at(
+                location(registry), ours or theirs, file, theirs, progress, dry_run=dry_run, set_aside=set_aside
+            )
+
+    ours = None if set_aside or is_vacant(location(registry)) else Credentials(operator(), passphrase())
+    theirs = _theirs(other)
+    if not (yes or dry_run):
+        agree(tr("Restore?"), lambda: run(True).warnings)
+    done = run(dry_run)
+    lines = [*done.warnings, tr("Nothing was changed.") if dry_run else done.outcome]
     report(
         as_json,
-        "Restored." + (f" The registry as it was is in {safety}." if safety else ""),
+        "\n".join(lines),
         file=str(file),
-        safety_copy=safety,
+        **vars(done) | {"safety_copy": done.safety_copy or None},
+        warnings=done.warnings,
     )
 
 
 @commands.command()
 def merge(
-    file: Path, other: TheirOperator = None, registry: RegistryOption = None, as_json: JsonOption = False
+    file: Path,
+    other: TheirOperator = None,
+    dry_run: DryRunOption = False,
+    yes: UnaskedOption = False,
+    registry: RegistryOption = None,
+    as_json: JsonOption = False,
 ) -> None:
     """Take in another desk's backup. Its passphrase is asked for, or read from FINGERDESK_OTHER_PASSPHRASE."""
     from fingerdesk.desk.exchange import merging
 
+    def run(dry_run: bool) -> merging.MergeReport:
+        with progress_bar(tr("Merging")) as progress:
+            return merging.merge(desk, file, theirs, progress, dry_run=dry_run)
+
     with signed_in(registry) as desk:
-        theirs = other or operator(), _their_passphrase()
-        with progress_bar("Merging") as progress:
-            done = merging.merge(desk, file, *theirs, progress)
-    lines = [f"{done.added} added, {done.updated} updated, {done.erased} erased."]
-    lines += [f"Flagged: {one} and {another} have {what}." for one, another, what in done.flagged]
-    report(as_json, "\n".join(lines), **vars(done))
+        theirs = _theirs(other)
+        if not (yes or dry_run):
+            agree(tr("Merge?"), lambda: run(True).words)
+        done = run(dry_run)
+    lines = [*done.words, *([tr("Nothing was changed.")] if dry_run else [])]
+    lines += [tr("The registry as it was is in {0}.").format(done.safety_copy)] if done.safety_copy else []
+    report(as_json, "\n".join(lines), **vars(done) | {"safety_copy": done.safety_copy or None})
 
 
 @commands.command()
 def rebuild(registry: RegistryOption = None, as_json: JsonOption = False) -> None:
     """After an upgrade: derive new templates from the stored images, and drop the old. It resumes if stopped."""
-    from fingerdesk.desk import safekeeping
-
-    with signed_in(registry) as desk, progress_bar("Rebuilding") as progress:
-        safekeeping.rebuild(desk, progress)
-    report(as_json, "The templates are up to date.", rebuilt=True)
+    with signed_in(registry) as desk, progress_bar(tr("Rebuilding")) as progress:
+        desk.rebuild(progress)
+    report(as_json, tr("The templates are up to date."), rebuilt=True)

@@ -21,7 +21,7 @@ def readers(as_json: JsonOption = False) -> None:
     found = find_readers(ReaderSettings.load())
     for reader in found:
         problem = problem_with(reader)
-        words = f"{reader.key}: {reader.name}. {problem or 'Ready.'}"
+        words = f"{reader.key}: {reader.name}. {problem or tr('Ready.')}"
         report(as_json, words, reader=reader.key, name=reader.name, ready=not problem, problem=problem)
     if not found:
         complain(tr(NO_READER))
@@ -58,7 +58,7 @@ def capture(
     write_private(out, encode(picture_of(sample.taken)))
     report(
         as_json,
-        f"Saved {out}, quality {sample.quality}.",
+        tr("Saved {0}, quality {1}.").format(out, sample.quality),
         image=str(out),
         reader=chosen.key,
         quality=sample.quality,

@@ -1,43 +1,47 @@
 """Commands that put people into a registry."""
 
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from fingerdesk.cli.options import (
+    DistinctIdOption,
     DpiOption,
     IdOption,
     ImagesArgument,
     JsonOption,
+    OverrideOption,
     RegistryOption,
     SizeOption,
+    hinting,
     location,
+    named_finger,
     operator,
     passphrase,
     read_options,
     signed_in,
 )
-from fingerdesk.cli.output import RECOVERY_KEY, complain, report
+from fingerdesk.cli.output import complain, recovery_key_words, report
 from fingerdesk.language import tr
+from fingerdesk.model.errors import FingerdeskError
 
 commands = typer.Typer()
 
 
 @commands.command()
-def init(registry: RegistryOption = None, as_json: JsonOption = False) -> None:
+def init(
+    backups: Annotated[Path | None, typer.Option(file_okay=False, help="The folder for daily backups.")] = None,
+    registry: RegistryOption = None,
+    as_json: JsonOption = False,
+) -> None:
     """Create a registry and its first administrator."""
     from fingerdesk.desk.desk import Desk
 
-    place = location(registry)
-    with Desk.create(place, passphrase("New passphrase", twice=True), operator()) as desk:
-        created, key = desk.registry.database.backend.place, desk.recovery_key
-    report(
-        as_json,
-        f"Created {created}.\n{RECOVERY_KEY.format(key)}",
-        registry=created,
-        operator=operator(),
-        recovery_key=key,
-    )
+    with Desk.create(location(registry), passphrase(tr("New passphrase"), twice=True), operator(), backups) as desk:
+        key = desk.recovery_key or ""
+        words = tr("Created {0}.").format(desk.place) + "\n" + recovery_key_words(key)
+        report(as_json, words, registry=desk.place, operator=operator(), recovery_key=key)
 
 
 @commands.command()
@@ -50,6 +54,8 @@ def enroll(
         bool, typer.Option("--same-person", help="Confirm that a new finger is the ID's holder's.")
     ] = False,
     retake: Annotated[bool, typer.Option("--retake", help="Replace the finger's earlier impressions.")] = False,
+    distinct_id: DistinctIdOption = False,
+    reason: OverrideOption = None,
     consent: Annotated[str, typer.Option(metavar="WORDING", help="Record that they agreed to this.")] = "",
     guardian: Annotated[str, typer.Option(help="Who consented for them.")] = "",
     dpi: DpiOption = None,
@@ -58,42 +64,40 @@ def enroll(
     as_json: JsonOption = False,
 ) -> None:
     """Enroll impressions of one finger."""
-    from fingerdesk.desk.checks import FingerPrints
-    from fingerdesk.desk.enrollment import IdInUse
+    from fingerdesk.desk.enrollment.enrolling import EnrollmentOptions
+    from fingerdesk.desk.enrollment.touches import FingerPrints
     from fingerdesk.methods.sample import Refusal, Sample, read_or_refuse
-    from fingerdesk.model.errors import FingerdeskError
-    from fingerdesk.model.prints import Finger
     from fingerdesk.model.records import Consent
     from fingerdesk.runtime import in_parallel
 
-    try:
-        position = Finger.from_slug(finger)
-    except ValueError as error:
-        raise typer.BadParameter(str(error), param_hint="--finger") from error
-    with signed_in(registry) as desk:
+    position = named_finger(finger)
+    options = EnrollmentOptions(same_person=same_person, retake=retake, distinct_id=distinct_id)
+    options["consent"] = Consent(True, consent, guardian) if consent or guardian else None
+    if reason is not None:
+        options["override"] = reason
+    hints = {
+        "id-in-use": tr("Use another ID, or add --same-person if it is."),
+        "similar-id": tr("If it is not, add --distinct-id."),
+        "fingers-differ": tr(
+            "Check who it is. --retake replaces the stored finger, and an administrator's --reason keeps both."
+        ),
+        "consent-refused": tr("If they now agree, give --consent with the wording."),
+    }
+    with signed_in(registry) as desk, hinting(hints):
         readings = list(in_parallel(lambda image: read_or_refuse(image, read_options(dpi, size)), images))
         refused = [reading for reading in readings if isinstance(reading, Refusal)]
         samples = [reading for reading in readings if isinstance(reading, Sample)]
         try:
             if not samples:
-                raise FingerdeskError("no-usable-print", tr("Nobody was enrolled: none of the images is usable."))
-            enrollment = desk.enroll(
-                person_id,
-                name,
-                [FingerPrints(position, samples)],
-                same_person=same_person,
-                retake=retake,
-                consent=Consent(True, consent, guardian) if consent or guardian else None,
-            )
+                raise FingerdeskError(refused[0].code, tr("Nobody was enrolled. {0}").format(refused[0].reason))
+            enrollment = desk.enroll(person_id, name, [FingerPrints(position, samples)], **options)
             refused += enrollment.refused
-        except IdInUse as error:
-            raise FingerdeskError(
-                "id-in-use", tr("{0} Use another ID, or add --same-person if it is.").format(error)
-            ) from error
         finally:
             for refusal in refused:
                 complain(f"{refusal.source}: {refusal.reason}")
     person, count = enrollment.person, len(enrollment.enrolled)
-    words = f"{person.label}: {count} enrolled, {len(person.impressions)} in all."
+    words = tr("{0}: {1} enrolled, {2} in all.").format(person.label, count, len(person.impressions))
+    for correction in enrollment.corrections:
+        complain(correction)
     report(as_json, words, person=person.id, enrolled=count, refused=[vars(refusal) for refusal in refused])
     raise typer.Exit(bool(refused))

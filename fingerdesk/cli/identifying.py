@@ -1,5 +1,6 @@
 """Commands that say who, or what, a print shows."""
 
+from itertools import tee
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -18,12 +19,17 @@ from fingerdesk.cli.options import (
     read_options,
     signed_in,
 )
-from fingerdesk.cli.output import progress_bar, report
+from fingerdesk.cli.output import complain, progress_bar, report
+from fingerdesk.language import tr
 
 if TYPE_CHECKING:
-    from fingerdesk.desk.verdict import CandidateList, Verdict
+    from fingerdesk.model.verdict import CandidateList, Verdict
 
 commands = typer.Typer()
+
+VisitOption = Annotated[
+    bool, typer.Option("--visit/--no-visit", help="Record a match as a visit. The search is audited either way.")
+]
 
 
 @commands.command()
@@ -35,26 +41,33 @@ def identify(
     together: Annotated[
         bool, typer.Option("--together", help="The images are one person's: each may settle the last.")
     ] = False,
+    visit: VisitOption = True,
     dpi: DpiOption = None,
     size: SizeOption = None,
     registry: RegistryOption = None,
     as_json: JsonOption = False,
 ) -> None:
     """Say whose print each image is."""
-    from fingerdesk.desk.verdict import Verdict
     from fingerdesk.methods import MATCHER
-    from fingerdesk.methods.sample import Refusal, read_or_refuse
+    from fingerdesk.methods.sample import Refusal, Sample, read_or_refuse
+    from fingerdesk.model.verdict import Verdict
     from fingerdesk.runtime import in_parallel
 
     voter, refused = chosen_method(method, settings), False
-    verdict: Verdict | None = None
-    with signed_in(registry) as desk, progress_bar(f"Preparing {method}") as progress:
-        for reading in in_parallel(lambda image: read_or_refuse(image, read_options(dpi, size)), images):
+    with signed_in(registry) as desk, progress_bar(tr("Preparing {0}").format(method)) as progress:
+        readings, searched = tee(in_parallel(lambda image: read_or_refuse(image, read_options(dpi, size)), images))
+        samples = (reading for reading in searched if isinstance(reading, Sample))
+        verdicts = (
+            desk.identify_together(samples, k, visit=visit)
+            if together
+            else (desk.identify(sample, k, visit=visit) for sample in samples)
+        )
+        for reading in readings:
             if isinstance(reading, Refusal):
-                refused, verdict = True, Verdict.unusable(reading.reason)
+                refused, verdict = True, Verdict.unusable(reading.code, reading.reason)
                 poll = verdict.poll
             else:
-                verdict = desk.identify(reading, k, verdict if together else None)
+                verdict = next(verdicts)
                 poll = verdict.poll if voter is MATCHER else desk.poll(reading, voter, k, progress)
             report_verdict(as_json, reading.source, verdict, poll)
     raise typer.Exit(refused)
@@ -62,18 +75,28 @@ def identify(
 
 def report_verdict(as_json: bool, image: str, verdict: "Verdict", poll: "CandidateList") -> None:
     lines = [f"{image}: {verdict.decision}. {verdict.person.label if verdict.person else verdict.reason}"]
-    lines += [f"  score {c.score:6.1f}  votes {c.votes}  {c.person.label}" for c in poll.candidates]
+    lines += [tr("  score {0:6.1f}  votes {1}  {2}").format(c.score, c.votes, c.person.label) for c in poll.candidates]
     report(
         as_json,
         "\n".join(lines),
         image=image,
-        decision=verdict.decision,
-        person=verdict.person and verdict.person.id,
-        reason=verdict.reason,
-        last_visit=verdict.last_visit and verdict.last_visit.time,
+        **_fields(verdict),
         voted=poll.voted and poll.voted.id,
         candidates=[{"person": c.person.id, "votes": c.votes, "score": round(c.score, 3)} for c in poll.candidates],
     )
+
+
+def _fields(verdict: "Verdict") -> dict[str, object]:
+    if verdict.unrecorded:
+        complain(verdict.unrecorded_words)
+    return {
+        "decision": verdict.decision,
+        "person": verdict.person and verdict.person.id,
+        "code": verdict.code,
+        "reason": verdict.reason,
+        "last_visit": verdict.last_visit and verdict.last_visit.time,
+        "unrecorded": verdict.unrecorded and verdict.unrecorded.code,
+    }
 
 
 @commands.command()
@@ -82,23 +105,28 @@ def verify(
     person_id: IdOption,
     method: MethodOption = "minutiae",
     settings: SettingsOption = None,
+    visit: VisitOption = True,
     dpi: DpiOption = None,
     size: SizeOption = None,
     registry: RegistryOption = None,
     as_json: JsonOption = False,
 ) -> None:
     """Check that a print is the person's with this ID."""
-    from fingerdesk.desk.verdict import Verdict
+    from fingerdesk.methods import MATCHER
     from fingerdesk.methods.sample import Refusal, read_or_refuse
+    from fingerdesk.model.verdict import Verdict
 
     scorer, score = chosen_method(method, settings), None
     with signed_in(registry) as desk:
         reading = read_or_refuse(image, read_options(dpi, size))
         if isinstance(reading, Refusal):
-            verdict = Verdict.unusable(reading.reason)
+            verdict = Verdict.unusable(reading.code, reading.reason)
         else:
-            verdict = desk.verify(reading, person_id)
-            score = round(desk.score(reading, person_id, scorer), 3)
-    words = f"{verdict.decision}. {verdict.reason}" + ("" if score is None else f" Score {score:.1f} by {method}.")
-    report(as_json, words, decision=verdict.decision, score=score, reason=verdict.reason)
+            theirs = None if scorer is MATCHER else desk.score(reading, person_id, scorer)
+            verdict = desk.verify(reading, person_id, visit=visit)
+            score = round(verdict.poll.candidates[0].score if theirs is None else theirs, 3)
+    words = f"{verdict.decision}. {verdict.reason}" + (
+        "" if score is None else " " + tr("Score {0:.1f} by {1}.").format(score, method)
+    )
+    report(as_json, words, **_fields(verdict), score=score)
     raise typer.Exit(verdict.person is None)

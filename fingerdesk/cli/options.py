@@ -3,16 +3,36 @@
 import os
 import re
 import sys
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
 from getpass import getpass
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from fingerdesk.files.contents import ReadOptions
+from fingerdesk.language import tr
+from fingerdesk.model.errors import FingerdeskError
 
 if TYPE_CHECKING:
     from fingerdesk.desk.desk import Desk
+    from fingerdesk.files.contents import ReadOptions
     from fingerdesk.methods.method import Method
+    from fingerdesk.model.prints import Finger
+
+
+@dataclass
+class Invocation:
+    """What the commands share with the entry point."""
+
+    open_window: Callable[[str | None, bool], None]  # with the registry's location, and whether this is the demo
+    as_json: bool = False
+
+
+def _note_json(context: typer.Context, as_json: bool) -> bool:
+    context.obj.as_json = as_json
+    return as_json
+
 
 RegistryOption = Annotated[
     str | None,
@@ -20,13 +40,22 @@ RegistryOption = Annotated[
         envvar="FINGERDESK_REGISTRY", help="A file or a postgresql:// URL; by default, a file in your data folder."
     ),
 ]
-JsonOption = Annotated[bool, typer.Option("--json", help="Print one JSON object a line.")]
+JsonOption = Annotated[bool, typer.Option("--json", help="Print one JSON object a line.", callback=_note_json)]
 DpiOption = Annotated[
     float | None, typer.Option(min=250, max=4800, help="The images' true resolution, overriding their tags.")
 ]
 SizeOption = Annotated[str | None, typer.Option(metavar="WIDTHxHEIGHT", help="The size of headerless raw grey images.")]
 EditionOption = Annotated[int | None, typer.Option(help="2011 for .iso, or 2009 for .ansi, in place of the older.")]
 IdOption = Annotated[str, typer.Option("--id", help="The person's ID.")]
+ReasonOption = Annotated[str, typer.Option(help="Why.")]
+YesOption = Annotated[bool, typer.Option("--yes", help="Confirm; it cannot be undone.")]
+OverrideOption = Annotated[
+    str | None,
+    typer.Option("--reason", help="An administrator's reason for keeping two different fingers under one name."),
+]
+DistinctIdOption = Annotated[
+    bool, typer.Option("--distinct-id", help="Confirm that an ID like another's (17, 00017) is meant.")
+]
 MethodOption = Annotated[str, typer.Option(help="minutiae, moments, tiled-moments, zernike or roughsets.")]
 SettingsOption = Annotated[
     list[str] | None, typer.Option("--set", metavar="NAME=VALUE", help="A setting of the method.")
@@ -42,7 +71,7 @@ def chosen_method(name: str, settings: list[str] | None = None) -> "Method":
     from fingerdesk.methods.method import configured
 
     if name not in METHODS:
-        raise typer.BadParameter(f"'{name}' is not one of {', '.join(METHODS)}.", param_hint="--method")
+        raise typer.BadParameter(tr("'{0}' is not one of {1}.").format(name, ", ".join(METHODS)), param_hint="--method")
     try:
         return configured(METHODS[name], dict(setting.partition("=")[::2] for setting in settings or ()))
     except ValueError as error:
@@ -54,29 +83,29 @@ def read_options(dpi: float | None, size: str | None) -> "ReadOptions":
 
     sides = re.fullmatch(r"(\d{1,5})x(\d{1,5})", size or "")
     if size and not sides:
-        raise typer.BadParameter("Write it like 300x400.", param_hint="--size")
+        raise typer.BadParameter(tr("Write it like 300x400."), param_hint="--size")
     return ReadOptions(dpi, (int(sides[1]), int(sides[2])) if sides else None)
 
 
 def operator() -> str:
-    from fingerdesk.registry.operators import DEFAULT_OPERATOR
+    from fingerdesk.model.roles import DEFAULT_OPERATOR
 
     return os.environ.get("FINGERDESK_OPERATOR") or DEFAULT_OPERATOR
 
 
-def passphrase(prompt: str = "Passphrase", variable: str = "FINGERDESK_PASSPHRASE", *, twice: bool = False) -> str:
+def passphrase(prompt: str = "", variable: str = "FINGERDESK_PASSPHRASE", *, twice: bool = False) -> str:
     if given := os.environ.get(variable):
         return given
     if not sys.stdin.isatty():
-        raise typer.BadParameter(f"There is no terminal to ask for the passphrase on. Set {variable}.")
-    typed = getpass(f"{prompt}: ")
-    if twice and getpass("Once more: ") != typed:
-        raise typer.BadParameter("The two passphrases differ.")
+        raise typer.BadParameter(tr("There is no terminal to ask for the passphrase on. Set {0}.").format(variable))
+    typed = getpass(f"{prompt or tr('Passphrase')}: ")
+    if twice and getpass(tr("Once more") + ": ") != typed:
+        raise typer.BadParameter(tr("The two passphrases differ. Type both again."))
     return typed
 
 
 def location(registry: str | None) -> str:
-    from fingerdesk.registry.database import default_location
+    from fingerdesk.desk.locations import default_location
 
     return registry or default_location()
 
@@ -85,3 +114,21 @@ def signed_in(registry: str | None) -> "Desk":
     from fingerdesk.desk.desk import Desk
 
     return Desk.open(location(registry), passphrase(), operator())
+
+
+def named_finger(slug: str) -> "Finger":
+    from fingerdesk.model.prints import Finger
+
+    try:
+        return Finger.from_slug(slug)
+    except ValueError as error:
+        raise typer.BadParameter(str(error), param_hint="--finger") from error
+
+
+@contextmanager
+def hinting(hints: Mapping[str, str]) -> Iterator[None]:
+    """Adds to a refusal, by its code, which option answers it."""
+    try:
+        yield
+    except FingerdeskError as error:
+        raise FingerdeskError(error.code, f"{error} {hints[error.code]}") if error.code in hints else error from None

@@ -3,14 +3,17 @@
 import json
 import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
+
+import typer
+
+from fingerdesk.language import tr
 
 if TYPE_CHECKING:
     from fingerdesk.runtime import Progress
 
-RECOVERY_KEY = "Recovery key: {}\nIt is shown only now. Write it down, and keep it away from this computer."
 CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")  # a file's name must not steer the terminal
 
 
@@ -34,3 +37,16 @@ def progress_bar(title: str) -> Iterator["Progress"]:
     ) as bar:
         task = bar.add_task(title, visible=False)
         yield lambda done, total: bar.update(task, completed=done, total=total, visible=True)
+
+
+def recovery_key_words(key: str) -> str:
+    return tr("Recovery key: {0}\nIt is shown only now. Write it down, and keep it away from this computer.").format(
+        key
+    )
+
+
+def agree(question: str, plan: Callable[[], list[str]]) -> None:
+    """Show what is about to be done and ask, if anyone is there to answer."""
+    if sys.stdin.isatty():
+        complain("\n".join(plan()))
+        typer.confirm(question, abort=True, err=True)

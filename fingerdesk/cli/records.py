@@ -1,4 +1,4 @@
-"""Commands that read and keep the registry's records."""
+"""Commands that read and change one record."""
 
 from datetime import date, datetime
 from pathlib import Path
@@ -6,31 +6,47 @@ from typing import Annotated, Literal
 
 import typer
 
-from fingerdesk.cli.options import EditionOption, IdOption, JsonOption, RegistryOption, signed_in
+from fingerdesk.cli.options import (
+    DistinctIdOption,
+    EditionOption,
+    IdOption,
+    JsonOption,
+    ReasonOption,
+    RegistryOption,
+    YesOption,
+    hinting,
+    signed_in,
+)
 from fingerdesk.cli.output import progress_bar, report
+from fingerdesk.language import tr
 
 commands = typer.Typer()
-
-OtherOption = Annotated[str, typer.Option("--other", help="The other record's ID.")]
-ReasonOption = Annotated[str, typer.Option(help="Why.")]
 
 
 @commands.command()
 def people(
     search: Annotated[str, typer.Option(help="Only those with these words in their name or ID.")] = "",
+    review: Annotated[bool, typer.Option("--review", help="Only the flagged, the held and those to look at.")] = False,
     registry: RegistryOption = None,
     as_json: JsonOption = False,
 ) -> None:
     """List everyone."""
-    from fingerdesk.desk.directory import Directory
-
     with signed_in(registry) as desk:
-        directory = Directory(desk.people())
-    for person in directory.search(search):
-        count, flagged = len(person.impressions), [other.id for other, _ in directory.doubts(person)]
-        words = f"{person.id}\t{person.name}\t{count}" + "".join(f"\tmay be {other}" for other in flagged)
-        fingers = [finger.slug for finger in person.fingers]
-        report(as_json, words, id=person.id, name=person.name, impressions=count, fingers=fingers, flagged=flagged)
+        directory = desk.directory(listing=True)
+    for person in directory.search(search, directory.to_review if review else None):
+        count, found = len(person.impressions), directory.concerns(person)
+        report(
+            as_json,
+            "\t".join([person.id, person.name, str(count), *(concern.words for concern in found)]),
+            id=person.id,
+            name=person.name,
+            notes=person.notes,
+            impressions=count,
+            fingers=[finger.slug for finger in person.fingers],
+            consent=person.consent and person.consent.given,
+            flagged=[concern.other.id if concern.other else person.id for concern in found if concern.flag],
+            review=[concern.code for concern in found],
+        )
 
 
 @commands.command()
@@ -39,35 +55,31 @@ def edit(
     new_id: str | None = None,
     name: str | None = None,
     notes: str | None = None,
+    distinct_id: DistinctIdOption = False,
     registry: RegistryOption = None,
     as_json: JsonOption = False,
 ) -> None:
     """Change a person's ID, name or notes."""
-    with signed_in(registry) as desk:
-        person = desk.edit(person_id, new_id=new_id, name=name, notes=notes)
-    report(as_json, f"Saved {person.label}.", person=person.id)
+    with signed_in(registry) as desk, hinting({"similar-id": tr("If it is not, add --distinct-id.")}):
+        person = desk.edit(person_id, new_id=new_id, name=name, notes=notes, distinct_id=distinct_id)
+    report(as_json, tr("Saved {0}.").format(person.label), person=person.id)
 
 
 @commands.command()
-def join(person_id: IdOption, other: OtherOption, registry: RegistryOption = None, as_json: JsonOption = False) -> None:
-    """Merge another record of the same person into this one."""
-    with signed_in(registry) as desk:
-        person = desk.join(person_id, other)
-    report(as_json, f"Merged into {person.label}.", person=person.id, impressions=len(person.impressions))
-
-
-@commands.command()
-def keep_apart(
+def consent(
     person_id: IdOption,
-    other: OtherOption,
-    reason: ReasonOption,
+    wording: Annotated[str, typer.Option(help="What they agreed to, or refused.")],
+    refused: Annotated[bool, typer.Option("--refused", help="They did not agree.")] = False,
+    guardian: Annotated[str, typer.Option(help="Who answered for them.")] = "",
     registry: RegistryOption = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Settle that two flagged records are two people."""
+    """Record a person's answer to the consent question."""
+    from fingerdesk.model.records import Consent
+
     with signed_in(registry) as desk:
-        desk.keep_apart(person_id, other, reason)
-    report(as_json, "Kept apart.", person=person_id, other=other)
+        person = desk.record_consent(person_id, Consent(not refused, wording, guardian))
+    report(as_json, tr("Saved {0}.").format(person.label), person=person.id, consent=not refused)
 
 
 @commands.command()
@@ -77,24 +89,80 @@ def check_in(
     """Record a visit by someone who has no usable print."""
     with signed_in(registry) as desk:
         visit = desk.check_in(person_id, reason)
-    report(as_json, "Checked in.", person=person_id, time=visit.time)
+    report(as_json, tr("Checked in."), person=person_id, time=visit.time)
+
+
+@commands.command()
+def history(person_id: IdOption, registry: RegistryOption = None, as_json: JsonOption = False) -> None:
+    """List the changes to a record, with their old and new values."""
+    from fingerdesk.model.actions import action_words
+
+    with signed_in(registry) as desk:
+        entries = desk.history(person_id)
+    for entry in entries:
+        words = "\t".join([entry.change, entry.time, entry.operator, action_words(entry.what), entry.words])
+        report(as_json, words, **entry.as_json)
+
+
+@commands.command()
+def undo(
+    change: Annotated[str, typer.Argument(help="As history lists it, or an import's name.")],
+    reason: ReasonOption = "",
+    registry: RegistryOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Take a change back."""
+    with signed_in(registry) as desk, progress_bar(tr("Undoing")) as progress:
+        count = desk.undo(change, reason, progress=progress)
+    report(as_json, tr("Changes undone: {0}.").format(count), change=change, undone=count)
+
+
+def _confirmed(yes: bool) -> None:
+    if not yes:
+        raise typer.BadParameter(tr("This cannot be undone. Add --yes to confirm."))
+
+
+@commands.command()
+def withdraw(
+    person_id: IdOption, yes: YesOption = False, registry: RegistryOption = None, as_json: JsonOption = False
+) -> None:
+    """Withdraw a person's consent: their prints are destroyed, and their record and visits stay."""
+    from fingerdesk.desk.records.destroying import erasure_limits
+
+    _confirmed(yes)
+    with signed_in(registry) as desk:
+        person = desk.withdraw(person_id)
+    report(
+        as_json,
+        tr("The prints are destroyed.") + f" {erasure_limits()}",
+        person=person.id,
+        withdrawn=True,
+        note=erasure_limits(),
+    )
+
+
+@commands.command()
+def destroy_removed(
+    person_id: IdOption, yes: YesOption = False, registry: RegistryOption = None, as_json: JsonOption = False
+) -> None:
+    """Destroy a record's removed prints now, and not after 30 days."""
+    _confirmed(yes)
+    with signed_in(registry) as desk:
+        count = desk.destroy_removed(person_id)
+    report(as_json, tr("Prints destroyed: {0}.").format(count), person=person_id, destroyed=count)
 
 
 @commands.command()
 def erase(
-    person_id: IdOption,
-    yes: Annotated[bool, typer.Option("--yes", help="Confirm; it cannot be undone.")] = False,
-    registry: RegistryOption = None,
-    as_json: JsonOption = False,
+    person_id: IdOption, yes: YesOption = False, registry: RegistryOption = None, as_json: JsonOption = False
 ) -> None:
-    """Erase a person: their details, images, templates and visits."""
-    from fingerdesk.desk.records import ERASURE_LIMITS
+    """Erase a person: their details, history, images, templates and visits."""
+    from fingerdesk.desk.records.destroying import erasure_limits
 
-    if not yes:
-        raise typer.BadParameter("Erasing cannot be undone. Add --yes to confirm.")
+    _confirmed(yes)
     with signed_in(registry) as desk:
         desk.erase(person_id)
-    report(as_json, f"Erased. {ERASURE_LIMITS}", person=person_id, erased=True, note=ERASURE_LIMITS)
+    report(as_json, tr("Erased.") + f" {erasure_limits()}", person=person_id, erased=True, note=erasure_limits())
 
 
 @commands.command()
@@ -124,4 +192,4 @@ def export(
             write_table(out, exporting.people_table(desk))
         else:
             write_table(out, moment_table(desk, Moments(), table == "printed-moments", progress))
-    report(as_json, f"Saved {out}. It is not encrypted.", file=str(out))
+    report(as_json, tr("Saved {0}. It is not encrypted.").format(out), file=str(out))

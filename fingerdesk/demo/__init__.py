@@ -6,9 +6,10 @@ from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from fingerdesk.desk.checks import FingerPrints
 from fingerdesk.desk.desk import Desk
-from fingerdesk.desk.sitting import DEFAULT_FINGERS, IMPRESSIONS_WANTED
+from fingerdesk.desk.enrollment.draft import DEFAULT_FINGERS, IMPRESSIONS_WANTED
+from fingerdesk.desk.enrollment.touches import FingerPrints
+from fingerdesk.language import tr
 from fingerdesk.methods.sample import Sample
 from fingerdesk.model.prints import Finger
 from fingerdesk.runtime import Progress, in_parallel, no_progress, with_progress
@@ -20,7 +21,7 @@ VISITORS = range(9, 13)  # and of those who can come to its reader too
 
 
 def demo_name(number: int) -> str:
-    return f"Synthetic person {number}"
+    return tr("Synthetic person {0}").format(number)
 
 
 def finger_seed(number: int, finger: Finger) -> int:

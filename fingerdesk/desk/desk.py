@@ -1,58 +1,85 @@
-"""The desk: an operator signed in to a registry. The modules beside this one hold the rest of what it can do."""
+"""The desk: an operator signed in to a registry, and the one way in to it."""
 
-import threading
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
-from functools import partial
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
+from datetime import date
 from pathlib import Path
 from typing import Self, Unpack
 
-from fingerdesk.desk import enrollment, identification, records
-from fingerdesk.desk.checks import FingerPrints
-from fingerdesk.desk.enrollment import Enrollment, EnrollmentOptions
-from fingerdesk.desk.mirror import Mirror, derive
-from fingerdesk.desk.verdict import NOBODY, CandidateList, Verdict
+from fingerdesk.desk.accounts import Accounts
+from fingerdesk.desk.backups import restoring
+from fingerdesk.desk.backups.schedule import Backups, remember_folder
+from fingerdesk.desk.backups.survey import RestoreReport
+from fingerdesk.desk.enrollment import enrolling
+from fingerdesk.desk.enrollment.enrolling import Enrollment, EnrollmentOptions
+from fingerdesk.desk.enrollment.session import EnrollmentSession
+from fingerdesk.desk.enrollment.touches import FingerPrints
+from fingerdesk.desk.identification import visits
+from fingerdesk.desk.identification.searching import named
+from fingerdesk.desk.identification.session import IdentificationSession
+from fingerdesk.desk.ledger.ledger import Ledger, Who
+from fingerdesk.desk.records import destroying, editing, history, joining, undoing
+from fingerdesk.desk.records.history import HistoryEntry
 from fingerdesk.files.contents import NO_IMAGE
 from fingerdesk.files.minutiae.view import MinutiaeView
 from fingerdesk.language import tr
-from fingerdesk.methods import MATCHER
+from fingerdesk.methods import MATCHER, METHODS
 from fingerdesk.methods.gallery import Gallery
 from fingerdesk.methods.method import Method
 from fingerdesk.methods.sample import Sample, from_stored
 from fingerdesk.methods.vote import DEFAULT_K
-from fingerdesk.model.errors import FingerdeskError
+from fingerdesk.model.actions import Action
+from fingerdesk.model.directory import Directory
+from fingerdesk.model.errors import FingerdeskError, RegistryError
 from fingerdesk.model.prints import Print
-from fingerdesk.model.records import Impression, Person, Visit
+from fingerdesk.model.records import Consent, Impression, Person, Visit
+from fingerdesk.model.roles import DEFAULT_OPERATOR, Credentials, Operator, Role
 from fingerdesk.model.text import clean_operator
-from fingerdesk.registry.operators import DEFAULT_OPERATOR, Role
-from fingerdesk.registry.store import Registry
-from fingerdesk.runtime import Progress, in_parallel, no_progress
+from fingerdesk.model.verdict import NOBODY, CandidateList, Verdict
+from fingerdesk.registry.database import Database
+from fingerdesk.registry.session import Session
+from fingerdesk.runtime import Progress, no_progress
 
 
 class Desk:
-    """Safe to share between threads; they take turns."""
+    """Safe to share between threads; they take turns.
 
-    def __init__(self, registry: Registry, recovery_key: str | None = None) -> None:
-        self.registry = registry
+    A person is named by their ID, or by the `Person` that the operator was shown. That is found by its record,
+    whatever has become of the ID, and is refused if what the operator relied on has changed since.
+    """
+
+    def __init__(self, session: Session, recovery_key: str | None = None) -> None:
+        self.ledger = Ledger(session)  # for this package alone
+        self.accounts, self.backups = Accounts(self.ledger), Backups(self.ledger)
         self.recovery_key = recovery_key  # known only to the desk that created the registry
-        self._mirror = Mirror(registry)
-        self.turn = threading.RLock()
-        self._changing = False
+        self.place, self.title = session.database.backend.place, session.database.backend.title
+        self._directory: tuple[object, Directory] = None, Directory()
+        self._tidied: date | None = None
 
     @classmethod
-    def create(cls, location: str | Path, passphrase: str, operator: str = DEFAULT_OPERATOR) -> Self:
-        """Make a registry, with `operator` as its administrator."""
-        return cls(*Registry.create(str(location), clean_operator(operator), passphrase))
+    def create(
+        cls, location: str | Path, passphrase: str, operator: str = DEFAULT_OPERATOR, backups: Path | None = None
+    ) -> Self:
+        """Make a registry, with `operator` as its administrator. `backups` is the folder for its daily backups."""
+        with _connecting(location) as session:
+            if backups and Database.is_vacant(str(location)):  # first, so that its failure cannot lose the recovery key
+                remember_folder(session.database.backend.place, backups)
+            return cls(session, session.create(clean_operator(operator), passphrase))
 
     @classmethod
     def open(
         cls, location: str | Path, passphrase: str, operator: str = DEFAULT_OPERATOR, recovery_key: str | None = None
     ) -> Self:
         """With the recovery key, `operator` becomes an administrator with this new passphrase."""
-        return cls(Registry.open(str(location), clean_operator(operator), passphrase, recovery_key))
+        with _connecting(location) as session:
+            if recovery_key is None:
+                session.sign_in(clean_operator(operator), passphrase)
+            else:
+                session.recover(recovery_key, clean_operator(operator), passphrase)
+            return cls(session)
 
     def close(self) -> None:
-        self.registry.close()
+        self.ledger.session.database.close()
 
     def __enter__(self) -> Self:
         return self
@@ -60,180 +87,219 @@ class Desk:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    @contextmanager
-    def reading(self) -> Iterator[Mirror]:
-        """The registry as it is now."""
-        with self.turn:
-            self._mirror.refresh()
-            yield self._mirror
+    @property
+    def operator(self) -> Operator:
+        return self.ledger.session.operator
+
+    @property
+    def _tidy(self) -> Ledger:
+        """The ledger, once today's expired prints are destroyed."""
+        if self._tidied != date.today() and not self.ledger.session.database.in_transaction:
+            with suppress(RegistryError):
+                destroying.destroy_expired(self.ledger)
+                self._tidied = date.today()
+        return self.ledger
 
     @contextmanager
-    def changing(self, role: Role = Role.OPERATOR) -> Iterator[Mirror]:
-        """One transaction, which other desks wait for. A change begun inside another is part of it."""
-        with self.exclusive(role), self.reading() as mirror:
-            yield mirror
-
-    @contextmanager
-    def exclusive(self, role: Role) -> Iterator[None]:
-        """The same without reading the people, who may be damaged."""
-        with self.turn:
-            outermost, self._changing = not self._changing, True
-            writes = self.registry.keyring.changes
+    def transaction(self, batch: int = 0) -> Iterator[None]:
+        """What is changed inside is saved together, or not at all. `undo` takes back all that has one `batch` key."""
+        with self._tidy.writing():
+            outer, self.ledger.batch = self.ledger.batch, batch or self.ledger.batch
             try:
-                with self.registry.writing():
-                    if outermost or role is Role.ADMINISTRATOR:
-                        self.registry.require(role)
-                    yield
-            except BaseException:
-                if outermost and writes != self.registry.keyring.changes:  # memory holds what was never committed
-                    self.forget()
-                raise
+                yield
             finally:
-                self._changing = not outermost
+                self.ledger.batch = outer
 
-    @contextmanager
-    def transaction(self) -> Iterator[None]:
-        """What is changed inside is saved together, or not at all."""
-        with self.changing():
-            yield
+    # Looking
 
-    @contextmanager
-    def gallery(self, method: Method) -> Iterator[Gallery]:
-        """A method's templates of everyone. Nothing changes meanwhile."""
-        with self.reading() as mirror:
-            yield mirror.gallery(method)
-
-    def forget(self) -> None:
-        """Read everything afresh next time."""
-        self._mirror = Mirror(self.registry)
-
-    def prepare(self, progress: Progress = no_progress, method: Method = MATCHER) -> None:
-        """Load a method's gallery. Missing templates are derived out of turn, so the desk stays usable."""
-        done = 0
-        while True:
-            with self.reading() as mirror:
-                batch, left = mirror.underived(method)
-            if not batch:
-                return
-            templates, total = {}, done + left
-            for key, template in in_parallel(partial(derive, method), batch):
-                progress(done, total)
-                templates[key], done = template, done + 1
-            with self.reading() as mirror:
-                mirror.supply(method, templates)
+    def directory(self, *, listing: bool = False) -> Directory:
+        """The same object until somebody changes. `listing` says that it will be shown, which is audited."""
+        with self._tidy.reading() as people:
+            if listing:
+                self.ledger.note_look(Action.LISTED)
+            version, directory = self._directory
+            if version != (people.version, role := self.operator.role):
+                held = [p for p in people.by_key.values() if p.held_by and role is Role.ADMINISTRATOR]
+                directory = Directory([people.by_id[key] for key in sorted(people.by_id)], held, directory)
+                self._directory = (people.version, role), directory
+            return directory
 
     def people(self) -> list[Person]:
         """In order of ID."""
-        with self.reading() as mirror:
-            return [mirror.by_id[person_id] for person_id in sorted(mirror.by_id)]
+        with self._tidy.reading() as people:
+            self.ledger.note_look(Action.LISTED)
+            return [people.by_id[key] for key in sorted(people.by_id)]
 
-    def person(self, person_id: str) -> Person:
-        with self.reading() as mirror:
-            return mirror.person(person_id)
+    def person(self, who: Who) -> Person:
+        with self._tidy.reading():
+            self.ledger.note_look(Action.VIEWED, (person := self.ledger.find(who)).key)
+            return person
 
-    def visits(self, person_id: str) -> list[Visit]:
+    def visits(self, who: Who) -> list[Visit]:
         """The earliest first."""
-        with self.reading() as mirror:
-            return self.registry.visits(mirror.person(person_id).key)
+        with self.ledger.turn:
+            return self.ledger.registry.visits(self.person(who).records)
+
+    def history(self, who: Who) -> list[HistoryEntry]:
+        return history.history(self._tidy, who)
 
     def stored(self, impression: Impression) -> Print | MinutiaeView:
         """The print, or the template, that was enrolled."""
-        with self.reading():
-            data = self.registry.image(impression.key)
+        with self.ledger.reading():
+            data = self.ledger.registry.image(impression.key)
         if not data:
             raise FingerdeskError("impression-removed", tr("That impression has been removed from the registry."))
         return from_stored(data, impression.dpi)
 
-    def enroll(
-        self, person_id: str, name: str = "", fingers: Sequence[FingerPrints] = (), **options: Unpack[EnrollmentOptions]
-    ) -> Enrollment:
-        """Store a person and their prints in one transaction, leaving out impressions that are poor or match no other.
-
-        Raises `AlreadyEnrolled` for someone else's finger, and `IdInUse` where the ID's record shows no sign
-        of being this person's.
-        """
-        if fingers:
-            self.prepare()  # so that other desks do not wait for it
-        with self.changing() as mirror:
-            return enrollment.enroll(mirror, person_id, name, fingers, options)
-
-    def enroll_as_known(
-        self,
-        known_id: str,
-        person_id: str,
-        name: str,
-        fingers: Sequence[FingerPrints],
-        **options: Unpack[EnrollmentOptions],
-    ) -> Enrollment:
-        """The newcomer `person_id` turns out to be enrolled as `known_id`: all they gave goes into that record."""
-        with self.changing():
-            self.enroll(person_id, name, same_person=options.get("same_person", False))
-            self.join(known_id, person_id)
-            return self.enroll(known_id, "", fingers, **options | {"same_person": True})
-
-    def identify(self, sample: Sample, k: int = DEFAULT_K, after: Verdict | None = None) -> Verdict:
-        """Search everyone with the default matcher; a match is recorded as a visit.
-
-        `after` is the doubtful verdict on another finger of the same person, which this one may settle.
-        """
-        with self.reading() as mirror:
-            return self._visited(identification.identify(mirror, sample, k, after), "identified")
-
-    def verify(self, sample: Sample, person_id: str) -> Verdict:
-        """Check a claim to be this person, with the default matcher; a match is recorded as a visit."""
-        with self.reading() as mirror:
-            return self._visited(identification.verify(mirror, sample, mirror.person(person_id)), "verified")
-
-    def _visited(self, verdict: Verdict, how: str) -> Verdict:
-        if not verdict.person:
-            return verdict
-        with self.changing() as mirror:
-            return identification.record_visit(mirror, verdict, how)
-
-    def permit_export(self, what: str) -> None:
+    def permit_export(self, what: str = "", person: Person | None = None) -> None:
         """Only administrators export, and each export is audited."""
-        with self.exclusive(Role.ADMINISTRATOR):
-            self.registry.log(f"exported-{what}")
+        with self.ledger.exclusive(Role.ADMINISTRATOR):
+            self.ledger.session.log(Action.EXPORTED, *([person.key] if person else []), subject=what)
 
-    def check_in(self, person_id: str, reason: str) -> Visit:
-        """Record a visit on the operator's word."""
-        with self.changing() as mirror:
-            return records.check_in(mirror, mirror.person(person_id), reason)
+    # Searching
 
-    def edit(
-        self, person_id: str, *, new_id: str | None = None, name: str | None = None, notes: str | None = None
-    ) -> Person:
-        with self.changing() as mirror:
-            return records.edit(mirror, mirror.person(person_id), new_id, name, notes)
+    def prepare(self, progress: Progress = no_progress, method: Method = MATCHER) -> None:
+        """Load a method's gallery, deriving any templates that are missing."""
+        self.ledger.prepare(progress, method)
 
-    def join(self, person_id: str, other_id: str) -> Person:
-        """Two records are one person: move everything from the other into this one."""
-        with self.changing() as mirror:
-            return records.join(mirror, mirror.person(person_id), mirror.person(other_id))
-
-    def keep_apart(self, person_id: str, other_id: str, reason: str) -> None:
-        """Two records that were flagged are two people."""
-        with self.changing() as mirror:
-            records.keep_apart(mirror, mirror.person(person_id), mirror.person(other_id), reason)
-
-    def erase(self, person_id: str) -> None:
-        with self.turn:
-            with self.changing(Role.ADMINISTRATOR) as mirror:
-                records.erase(mirror, mirror.person(person_id).keys)
-            self._mirror.refresh()
+    @contextmanager
+    def gallery(self, method: Method) -> Iterator[Gallery]:
+        """A method's templates of everyone. Nothing changes meanwhile."""
+        with self.ledger.reading():
+            yield self.ledger.galleries.of(method)
 
     def poll(
         self, sample: Sample, method: Method, k: int = DEFAULT_K, progress: Progress = no_progress
     ) -> CandidateList:
         """Any method's k nearest persons and their votes. This decides nothing."""
         self.prepare(progress, method)
-        with self.reading() as mirror:
-            gallery, probe = mirror.gallery(method), sample.template_for(method)
-            return identification.named(mirror, method.rank(probe, gallery, k)) if probe and len(gallery) else NOBODY
+        with self.gallery(method) as gallery:
+            probe = sample.template_for(method)
+            return named(self.ledger, method.rank(probe, gallery, k)) if probe and len(gallery) else NOBODY
 
-    def score(self, sample: Sample, person_id: str, method: Method) -> float:
+    def score(self, sample: Sample, who: Who, method: Method) -> float:
         """Any method's score for a claim to be this person. This decides nothing."""
         if not (probe := sample.template_for(method)):
             raise FingerdeskError("no-image", tr(NO_IMAGE))
-        with self.reading() as mirror:
-            return method.score_claim(probe, mirror.gallery(method), mirror.person(person_id).key)
+        with self.gallery(method) as gallery:
+            return method.score_claim(probe, gallery, self.ledger.find(who).key)
+
+    def identify(
+        self, sample: Sample, k: int = DEFAULT_K, after: Verdict | None = None, *, visit: bool = True
+    ) -> Verdict:
+        """Search everyone with the default matcher. A match is recorded as a visit.
+
+        `after` is the verdict on another finger of the same person. This one may settle its doubt, and is not a match
+        if that named somebody else.
+        """
+        return visits.identify(self._tidy, sample, k, after, [after] if after and after.person else [], visit=visit)
+
+    def identify_together(
+        self, samples: Iterable[Sample], k: int = DEFAULT_K, *, visit: bool = True
+    ) -> Iterator[Verdict]:
+        """One person's fingers, as one visit. Each may settle the last, and none may contradict another."""
+        earlier: list[Verdict] = []
+        for sample in samples:
+            earlier.append(visits.identify(self._tidy, sample, k, next(reversed(earlier), None), earlier, visit=visit))
+            yield earlier[-1]
+
+    def verify(self, sample: Sample, person_id: Who, *, visit: bool = True) -> Verdict:
+        """Check a claim to be this person, with the default matcher. A match is recorded as a visit."""
+        return visits.verify(self._tidy, sample, person_id, visit=visit)
+
+    def check_in(self, person_id: Who, reason: str) -> Visit:
+        """Record a visit on the operator's word."""
+        return visits.check_in(self._tidy, person_id, reason)
+
+    def begin_identifying(self) -> IdentificationSession:
+        return IdentificationSession(self.ledger)
+
+    # Changing
+
+    def enroll(
+        self, person_id: str, name: str = "", fingers: Sequence[FingerPrints] = (), **options: Unpack[EnrollmentOptions]
+    ) -> Enrollment:
+        """Store a person and their prints in one transaction, leaving out impressions that are poor or match no other.
+
+        Raises one of model/refusals.py where the operator must answer for something first.
+        """
+        return enrolling.enroll(self._tidy, person_id, name, fingers, options)
+
+    def begin_enrolling(self) -> EnrollmentSession:
+        return EnrollmentSession(self.ledger)
+
+    def edit(
+        self,
+        person_id: Who,
+        *,
+        new_id: str | None = None,
+        name: str | None = None,
+        notes: str | None = None,
+        distinct_id: bool = False,
+    ) -> Person:
+        return editing.edit(self._tidy, person_id, new_id, name, notes, distinct_id)
+
+    def record_consent(self, who: Who, consent: Consent) -> Person:
+        return editing.record_consent(self._tidy, who, consent)
+
+    def remove_prints(self, who: Who, impressions: Collection[int], reason: str) -> Person:
+        """By their keys. They can be brought back for 30 days."""
+        return editing.remove_prints(self._tidy, who, impressions, reason)
+
+    def confirm_prints(self, who: Who, reason: str) -> Person:
+        """A flagged record's prints are all one person's."""
+        return editing.confirm_prints(self._tidy, who, reason)
+
+    def join(self, person_id: Who, other_id: Who, reason: str | None = None) -> Person:
+        """Two records are one person's. `reason` is an administrator's override of differing fingers."""
+        return joining.join(self._tidy, person_id, other_id, reason)
+
+    def separate(self, who: Who, other_id: str, reason: str = "") -> list[Person]:
+        """Undo the join that took the other in."""
+        return joining.separate(self._tidy, who, other_id, reason)
+
+    def keep_apart(self, person_id: Who, other_id: Who, reason: str) -> None:
+        """Two records with a like finger or a like ID are two people's."""
+        joining.keep_apart(self._tidy, person_id, other_id, reason)
+
+    def undo(
+        self, change: str | int, reason: str = "", near: Person | None = None, progress: Progress = no_progress
+    ) -> int:
+        """A change as `history` names it, or an import by its batch. Returns how many changes were taken back."""
+        return undoing.undo(self._tidy, change, reason, near, progress)
+
+    # An administrator's
+
+    def withdraw(self, who: Who) -> Person:
+        return destroying.withdraw(self._tidy, who)
+
+    def destroy_removed(self, who: Who) -> int:
+        return destroying.destroy_removed(self._tidy, who)
+
+    def erase(self, person_id: Who) -> None:
+        destroying.erase(self._tidy, person_id)
+
+    def release(self, who: Who, reason: str) -> Person:
+        """A record that a merge held back is not the erased person's."""
+        return destroying.release(self._tidy, who, reason)
+
+    def restore(
+        self, path: Path, theirs: Credentials, progress: Progress = no_progress, *, dry_run: bool = False
+    ) -> RestoreReport:
+        return restoring.restore(self.ledger, path, theirs, progress, dry_run=dry_run)
+
+    def rebuild(self, progress: Progress = no_progress) -> None:
+        """Derive the default matcher's missing templates, and drop those that this release cannot use."""
+        self.ledger.session.require(Role.ADMINISTRATOR)
+        self.prepare(progress)
+        with self.ledger.exclusive(Role.ADMINISTRATOR):
+            self.ledger.registry.templates.keep_only([method.version for method in METHODS.values()])
+            self.ledger.session.log(Action.REBUILT)
+
+
+@contextmanager
+def _connecting(location: str | Path) -> Iterator[Session]:
+    with ExitStack() as on_failure:
+        on_failure.callback((database := Database(str(location))).close)
+        yield Session(database)
+        on_failure.pop_all()

@@ -1,13 +1,17 @@
 """Why two prints match, or do not: their paired minutiae."""
 
 from dataclasses import dataclass
-from itertools import product
+from typing import NamedTuple
 
 from fingerdesk.desk.desk import Desk
+from fingerdesk.desk.ledger.ledger import Who
+from fingerdesk.language import translatable
 from fingerdesk.methods import MATCHER
 from fingerdesk.methods.sample import Sample
 from fingerdesk.model.prints import Array
-from fingerdesk.model.records import Impression, Person
+from fingerdesk.model.records import Impression
+
+UNCONFIRMED = translatable("The two have no finger in common, so nothing confirms that they are one person.")
 
 
 @dataclass(frozen=True)
@@ -22,14 +26,18 @@ def pair_with_enrolled(desk: Desk, probe: Sample, impression: Impression) -> Pai
     return Pairing(probe, enrolled, MATCHER.paired(probe.template, enrolled.template))
 
 
-def closest_pairing(desk: Desk, person: Person, other: Person) -> Pairing | None:
-    """Of the two records' most alike impressions; None if either has none."""
-    with desk.reading() as mirror:
-        mirror.gallery(MATCHER)
-        ours, theirs = (
-            desk.registry.templates.whole(MATCHER.version, [i.key for i in p.impressions]) for p in (person, other)
-        )
-    if not ours or not theirs:
-        return None
-    first, second = max(product(ours, theirs), key=lambda keys: MATCHER.score(ours[keys[0]], theirs[keys[1]]))
-    return pair_with_enrolled(desk, Sample.of(desk.stored(person.impression(first))), other.impression(second))
+class Comparison(NamedTuple):
+    pairing: Pairing | None  # of the most alike impressions; None if either side has none
+    common_finger: bool
+
+
+def compare_records(desk: Desk, who: Who, other: Who) -> Comparison:
+    with desk.ledger.reading():
+        ours, theirs = (desk.ledger.find(each).impressions for each in (who, other))
+        comparer = desk.ledger.derivation()
+        closest, common = max(comparer.scores(ours, theirs), default=None), comparer.match(ours, theirs)
+    return Comparison(pair_enrolled(desk, *closest[1:]) if closest else None, common)
+
+
+def pair_enrolled(desk: Desk, one: Impression, other: Impression) -> Pairing:
+    return pair_with_enrolled(desk, Sample.of(desk.stored(one)), other)

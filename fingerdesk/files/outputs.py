@@ -10,6 +10,7 @@ from typing import IO
 from fingerdesk.language import tr
 from fingerdesk.model.errors import FingerdeskError
 
+DRAFTS = ".fingerdesk-"  # begins the name of a folder that holds a file being written
 SQLITE = b"SQLite format 3\0"
 REGISTRY_ENDINGS = ".db", ".fdbackup", ".damaged"  # even where the file's beginning is damaged
 
@@ -28,7 +29,7 @@ def private_path(
         if path.is_file() and path.stat().st_size and not (replaceable or _holds_no_registry)(path):
             words = tr("{0} exists, and may be the only copy of a registry or of other work. Choose another name.")
             raise FingerdeskError("would-overwrite", words.format(path))
-        with TemporaryDirectory(prefix=".fingerdesk-", dir=path.parent) as folder:
+        with TemporaryDirectory(prefix=DRAFTS, dir=path.parent) as folder:
             draft = Path(folder, "draft")
             draft.touch(0o600)
             yield draft

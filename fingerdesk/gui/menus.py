@@ -26,6 +26,7 @@ def add_menus(
     tabs: QTabWidget,
     files: FileOpener,
     set_up_readers: Callable[[], object],
+    choose_backup_folder: Callable[[], object],
     lock: Callable[[], object],
     quit_: Callable[[], object],
 ) -> None:
@@ -62,6 +63,7 @@ def add_menus(
     desk = bar.addMenu(tr("&Registry"))
     menu_item(desk, tr("&Back up…"), partial(backups.back_up, workspace, window), "Ctrl+B")
     restricted += [
+        menu_item(desk, tr("&Daily backups' folder…"), choose_backup_folder),
         menu_item(desk, tr("&Restore a backup…"), partial(backups.restore, workspace, window)),
         menu_item(desk, tr("&Merge another desk's backup…"), partial(backups.merge, workspace, window)),
         menu_item(desk, tr("Rebuild &templates"), partial(backups.rebuild, workspace, window)),

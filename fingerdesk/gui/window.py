@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QMainWindow, QMenu, QSplitter, QTabWidget
 from fingerdesk.demo import enroll_demo_people
 from fingerdesk.desk.desk import Desk
 from fingerdesk.desk.warm_up import warm_up
+from fingerdesk.gui.admin.daily_backup import DailyBackup
 from fingerdesk.gui.admin.lock import IdleLock
 from fingerdesk.gui.enroll.tab import EnrollTab
 from fingerdesk.gui.evaluate.tab import EvaluateTab
@@ -21,7 +22,7 @@ from fingerdesk.gui.scanner.panel import ScannerPanel
 from fingerdesk.gui.scanner.roi_panel import RoiPanel
 from fingerdesk.gui.widgets.dialogs import confirm, show_error, tell
 from fingerdesk.gui.widgets.jobs import JobBar
-from fingerdesk.gui.widgets.parts import column, framed, isolated, label, row
+from fingerdesk.gui.widgets.parts import Notice, column, framed, isolated, label
 from fingerdesk.gui.widgets.theme import icon
 from fingerdesk.gui.workspace import Workspace
 from fingerdesk.language import tr
@@ -53,16 +54,21 @@ class Window(QMainWindow):
         self._splitter.addWidget(self.tabs)
         self._splitter.setStretchFactor(1, 1)
         self._splitter.setSizes([390, 900])
-        self._trouble = label(wrap=True)
-        self._trouble_box = framed(row((self._trouble, 1), margin=8))
-        self._trouble_box.setProperty("tone", "bad")
-        self.lock = IdleLock(workspace, framed(column(self._trouble_box, (self._splitter, 1), margin=8)), demo)
+        self.daily_backup = DailyBackup(workspace, self)
+        notices = Notice(tr("Trouble with the registry"), "bad"), Notice(tr("Trouble with the backup"), "warning")
+        self.lock = IdleLock(workspace, framed(column(*notices, (self._splitter, 1), margin=8)), demo)
         self.setCentralWidget(self.lock)
-        self._trouble_box.hide()
         self._add_status_bar()
         self.files = FileOpener(workspace, self, self._take_prints)
         add_menus(
-            self, workspace, self.tabs, self.files, self.scanner.readers.set_up, self.lock.lock, self.ask_to_close
+            self,
+            workspace,
+            self.tabs,
+            self.files,
+            self.scanner.readers.set_up,
+            self.daily_backup.ask_for_folder,
+            self.lock.lock,
+            self.ask_to_close,
         )
         self.resize(1300, 690)
         self.restoreGeometry(settings.value("geometry", b""))  # type: ignore[arg-type]
@@ -71,13 +77,16 @@ class Window(QMainWindow):
         workspace.jobs.failed.connect(lambda error: show_error(self, error))
         self.scanner.files_wanted.connect(self.files.ask_for_files)
         workspace.arrived.connect(self._show_arrival)
-        workspace.trouble_changed.connect(self._show_trouble)
+        workspace.trouble_changed.connect(notices[0].say)
+        self.daily_backup.trouble_changed.connect(notices[1].say)
         self.lock.changed.connect(self._set_locked)
         self.people.enrollment_wanted.connect(self._enroll_again)
         workspace.reload_people()
         workspace.chores.run(
             tr("Getting ready; the first start takes longer"), lambda progress: warm_up(desk, progress)
         )
+        if not demo:
+            workspace.chores.run("", lambda _: None, lambda _: self.daily_backup.start())
         if demo:
             workspace.chores.run(
                 tr("Enrolling synthetic people"),
@@ -91,26 +100,22 @@ class Window(QMainWindow):
         self.statusBar().setSizeGripEnabled(False)
         self.statusBar().setContentsMargins(8, 0, 8, 2)
         self.statusBar().addWidget(reader, 1)
-        for part in self.job_bar, self.registry_status:
+        for part in self.job_bar, self.daily_backup, self.registry_status:
             self.statusBar().addPermanentWidget(part)
         self.scanner.readers.status_changed.connect(reader.setText)
         self.workspace.people_changed.connect(self._describe_registry)
         self.workspace.operator_changed.connect(self._describe_registry)
 
     def _describe_registry(self) -> None:
-        registry = self.workspace.desk.registry
+        desk = self.workspace.desk
         words = tr("   {0}   ·   People: {1:,}   ·   Operator: {2}")
         self.registry_status.setText(
             words.format(
-                isolated(registry.database.backend.title),
+                isolated(desk.title),
                 len(self.workspace.directory.people),
-                isolated(registry.operator.name),
+                isolated(desk.operator.name),
             )
         )
-
-    def _show_trouble(self, trouble: str) -> None:
-        self._trouble.setText(trouble)
-        self._trouble_box.setVisible(bool(trouble))
 
     def _set_locked(self, locked: bool) -> None:
         """An enrollment in progress is kept, out of sight."""
@@ -131,6 +136,7 @@ class Window(QMainWindow):
     def _show_arrival(self) -> None:
         if self.tabs.currentWidget() not in (self.enroll, self.features):
             self.tabs.setCurrentWidget(self.identify)
+            self.identify.take_touch()
 
     def _take_prints(self, paths: list[Path]) -> None:
         if len(paths) > 1 and self.tabs.currentWidget() is not self.enroll:
@@ -147,7 +153,7 @@ class Window(QMainWindow):
         self.files.open_paths([Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()])
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        if self.enroll.draft.fingers and event.spontaneous():
+        if self.enroll.session.draft.fingers and event.spontaneous():
             event.ignore()
             self.ask_to_close()
             return
@@ -155,10 +161,11 @@ class Window(QMainWindow):
         self.workspace.settings.setValue("splitter", self._splitter.saveState())
         self.scanner.readers.stop()
         self.lock.close_down()
+        self.daily_backup.stop()
         self.workspace.close()
 
     def ask_to_close(self) -> None:
-        if self.enroll.draft.fingers:
+        if self.enroll.session.draft.fingers:
             confirm(self, tr("The prints on the Enroll tab are not saved."), tr("Quit without saving"), self.close)
         else:
             self.close()

@@ -56,7 +56,7 @@ class Gallery:
         model: Model = self._fitted[method]
         return model
 
-    def add(self, entries: Iterable[Entry]) -> None:
+    def add(self, entries: Iterable[tuple[int, int, bytes]]) -> None:
         for impression, person, summary in entries:
             if self._size == len(self._keys):
                 self._keys = np.resize(self._keys, (2 * self._size + 64, 2))
@@ -76,9 +76,14 @@ class Gallery:
         self._fitted.clear()
 
     def of_person(self, person: int) -> "Gallery":
+        return self.only(self.persons == person)
+
+    def only(self, chosen: Array) -> "Gallery":
+        """`chosen` is true for the rows to keep."""
         part = Gallery(self._fetch_details)
-        rows = np.flatnonzero(self.persons == person)
-        part.add(Entry(self.impressions[row], person, self.summaries(np.uint8)[row].tobytes()) for row in rows)
+        if chosen.any():
+            part._keys, part._summaries = self._keys[: self._size][chosen], bytearray(self.summaries(np.uint8)[chosen])
+            part._size = len(part._keys)
         return part
 
     @classmethod

@@ -27,6 +27,7 @@ class Sample:
     minutiae: Array  # the surest first, in the frame of `picture`
     template: Template  # the default matcher's
     source: str  # a file's path, or a reader's name
+    reader: str = ""  # its key, if the print came from one
 
     @classmethod
     def of(cls, taken: Print | MinutiaeView, source: str = "") -> "Sample":
@@ -37,8 +38,8 @@ class Sample:
         return cls.of_analysis(analyse(taken), source)
 
     @classmethod
-    def of_analysis(cls, analysis: Analysis, source: str = "") -> "Sample":
-        return cls(analysis.print, analysis, analysis.minutiae, MATCHER.extract(analysis), source)
+    def of_analysis(cls, analysis: Analysis, source: str = "", reader: str = "") -> "Sample":
+        return cls(analysis.print, analysis, analysis.minutiae, MATCHER.extract(analysis), source, reader)
 
     @classmethod
     def read(cls, path: str | Path, dpi: float | None = None, raw_size: tuple[int, int] | None = None) -> "Sample":

@@ -31,6 +31,13 @@ class Ranking:
             return self.voted
         return max(self.voters[:k], key=self.voters[:k].count, default=None)
 
+    def narrowed(self, k: int) -> "Ranking":
+        """As a vote of neighbours would have gone with a smaller k."""
+        voters = (self.voters or ())[:k]
+        return Ranking(
+            [replace(c, votes=voters.count(c.person)) for c in self.candidates[:k]], self.voted_at(k), voters
+        )
+
 
 def vote(impressions: Array, persons: Array, scores: Array, k: int, least_score: float = -np.inf) -> Ranking:
     """The k nearest impressions each vote for their person, if they reach `least_score`."""

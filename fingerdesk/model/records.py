@@ -1,41 +1,61 @@
-"""What the registry knows of a person."""
+"""What the registry knows of a person. All of it but the visits is derived from their records' histories."""
 
-import json
 import secrets
-from collections.abc import Callable
-from dataclasses import dataclass, field, fields
-from datetime import UTC, datetime
-from typing import Any, NamedTuple
+from dataclasses import dataclass, field
+from datetime import UTC, date, datetime
+from enum import StrEnum
+from typing import NamedTuple
 
+from fingerdesk.language import tr
 from fingerdesk.model.prints import Finger
 
-FINGERS = list(Finger)
 
-
-def new_row_key() -> int:
+def new_key() -> int:
     """Random, so that it says nothing and two offline desks never choose the same."""
-    return secrets.randbits(63)
+    return secrets.randbits(63) or 1
 
 
 def now() -> str:
-    """ISO 8601 in UTC, which sorts as text."""
+    """ISO 8601 in UTC, which sorts as text. It is only ever shown: no rule depends on a desk's clock."""
     return datetime.now(UTC).isoformat(timespec="milliseconds")
+
+
+def local_day(time: str) -> date:
+    return datetime.fromisoformat(time).astimezone().date()
+
+
+class ImpressionKind(StrEnum):
+    PLAIN = "plain"
+    ROLLED = "rolled"
+    SLAP = "slap"  # cut from an image of several fingers
 
 
 class Impression(NamedTuple):
     key: int
+    record: int
     finger: Finger
     taken: str
     dpi: float  # of the stored image
     digest: str  # of the pixels, to know the same image again
+    reader: str = ""  # its key; empty for a file
+    kind: str = ImpressionKind.PLAIN
+
+
+class RemovedPrint(NamedTuple):
+    """Out of use, but not yet destroyed."""
+
+    key: int
+    since: str  # when this registry learnt of it
+    withheld: bool  # it is out only because consent was refused
 
 
 class Consent(NamedTuple):
     given: bool
     wording: str
     guardian: str = ""  # who answered for them, if anyone
-    operator: str = ""  # the desk fills in these two
+    operator: str = ""  # the desk fills in the rest
     time: str = ""
+    withdrawn: bool = False
 
 
 class BiometricException(NamedTuple):
@@ -45,70 +65,119 @@ class BiometricException(NamedTuple):
     reason: str
 
 
-class Doubt(NamedTuple):
-    """This record and another may be one person."""
+class FlagKind(StrEnum):
+    DUPLICATE = "duplicate"  # one of their fingers is in another record too
+    FINGERS_DIFFER = "fingers-differ"  # two fingers stand under one name
+    NO_COMMON_FINGER = "no-common-finger"  # two desks enrolled them, and nothing shows that it was one person
 
-    other: int
-    why: str
-    kept_apart: str = ""  # the operator's reason; empty while nobody has looked
+
+class ReviewFlag(NamedTuple):
+    """A doubt about fingers. Until it is settled, the person is never a plain match."""
+
+    kind: FlagKind
+    impressions: tuple[int, ...]  # one for each side of the doubt
+    other: int = 0  # the other person's key, for a duplicate
+
+
+class Conflict(NamedTuple):
+    """Something to look at, which holds nobody up: values given apart for a detail, or an ID like another's."""
+
+    detail: str
+    values: tuple[str, ...] = ()
+    other: int = 0  # the key of the person with the like ID
+
+
+class Joined(NamedTuple):
+    """A record that was taken into this person's."""
+
+    key: int
+    id: str
+    name: str
+
+
+class Status(StrEnum):
+    ENROLLED = "enrolled"
+    HELD = "held"  # it may be an erased person's, so it waits for an administrator
+    CANCELLED = "cancelled"  # its enrollment was undone
+
+
+class How(StrEnum):
+    IDENTIFIED = "identified"
+    VERIFIED = "verified"
+    CHECKED_IN = "checked-in"
 
 
 class Visit(NamedTuple):
     key: int
-    person: int
+    record: int
     time: str
     operator: str
-    how: str  # "identified", "verified", or the reason for a check-in without a print
-    digest: str = ""  # of the print; the same image twice is one visit
+    how: str  # a `How`
+    digest: str = ""  # of the print; the same image twice in a day is one visit
+    reason: str = ""  # for a check-in
+
+    @property
+    def words(self) -> str:
+        if self.how == How.CHECKED_IN:
+            return tr("checked in: {0}").format(self.reason)
+        return tr("verified") if self.how == How.VERIFIED else tr("identified")
 
 
 @dataclass(frozen=True)
 class Person:
+    """One record, or several that are known to be one person's."""
+
     id: str
     name: str = ""
     impressions: tuple[Impression, ...] = ()
     notes: str = ""
     consent: Consent | None = None
-    excuses: tuple[BiometricException, ...] = ()
-    doubts: tuple[Doubt, ...] = ()
-    aliases: tuple[int, ...] = ()  # the keys of records joined to this one
-    removed: tuple[int, ...] = ()  # the keys of impressions that were retaken, so that no merge brings them back
-    edited: str = ""  # when the ID, name or notes were last changed; the later edit wins a merge
-    key: int = field(default_factory=new_row_key)
+    exceptions: tuple[BiometricException, ...] = ()
+    flags: tuple[ReviewFlag, ...] = ()
+    conflicts: tuple[Conflict, ...] = ()
+    removed: tuple[RemovedPrint, ...] = ()
+    copies: tuple[int, ...] = ()  # their records from other desks
+    joined: tuple[Joined, ...] = ()
+    shared_id: str = ""  # the ID that they were given, where `id` is numbered because another has it too
+    status: Status = Status.ENROLLED
+    held_by: tuple[int, ...] = ()  # the erased records that this may be
+    key: int = field(default_factory=new_key)  # their first record's
 
     @property
     def label(self) -> str:
         return f"{self.name} ({self.id})" if self.name else self.id
 
     @property
+    def given_id(self) -> str:
+        return self.shared_id or self.id
+
+    @property
     def fingers(self) -> list[Finger]:
         return sorted({impression.finger for impression in self.impressions})
 
     @property
-    def keys(self) -> set[int]:
-        return {self.key, *self.aliases}
+    def own_records(self) -> tuple[int, ...]:
+        return self.key, *self.copies
+
+    @property
+    def records(self) -> tuple[int, ...]:
+        return self.key, *self.copies, *(other.key for other in self.joined)
+
+    @property
+    def has_refused(self) -> bool:
+        return self.consent is not None and not self.consent.given
 
     def impression(self, key: int) -> Impression:
         return next(impression for impression in self.impressions if impression.key == key)
 
-    def to_bytes(self) -> bytes:
-        return json.dumps(
-            {part.name: value for part in fields(self) if (value := getattr(self, part.name)) != part.default}
-        ).encode()
+    def listed(self, key: int) -> Impression:
+        """For a flag's impression. An image that two desks both enrolled is listed under only one of its keys."""
+        return next((one for one in self.impressions if one.key == key), self.impressions[0])
 
-    @classmethod
-    def from_bytes(cls, data: bytes) -> "Person":
-        parts = json.loads(data.decode())
-        for name in parts.keys() & _READERS:
-            parts[name] = _READERS[name](parts[name])
-        return cls(**parts)
-
-
-_READERS: dict[str, Callable[[Any], object]] = {
-    "impressions": lambda rows: tuple(Impression(key, FINGERS[finger], *rest) for key, finger, *rest in rows),
-    "consent": Consent._make,
-    "excuses": lambda rows: tuple(BiometricException(FINGERS[finger], reason) for finger, reason in rows),
-    "doubts": lambda rows: tuple(map(Doubt._make, rows)),
-    "aliases": tuple,
-    "removed": tuple,
-}
+    def taken_with(self, impression: Impression) -> list[int]:
+        """The keys of the impressions that were enrolled with it, to the second, and its own."""
+        return [
+            one.key
+            for one in self.impressions
+            if (one.record, one.taken[:19]) == (impression.record, impression.taken[:19])
+        ]

@@ -1,6 +1,8 @@
 """IDs and names as people type them."""
 
+import re
 import unicodedata
+from collections.abc import Collection
 
 from fingerdesk.language import tr
 from fingerdesk.model.errors import FingerdeskError
@@ -9,6 +11,7 @@ INVISIBLE = dict.fromkeys([0x200B, 0x200E, 0x200F, *range(0x202A, 0x202F), *rang
 LONGEST_ID = 100
 LONGEST_NAME = 200
 LONGEST_NOTES = 2000
+IGNORED_IN_IDS = re.compile(r"(?<!\d)0+(?=\d)|( \(\d+\))+$")  # leading zeros, and the numbering of a shared ID
 
 
 def clean_id(text: str) -> str:
@@ -54,3 +57,17 @@ def fold(text: str) -> str:
     if text.isascii():
         return text.lower()
     return "".join(c for c in unicodedata.normalize("NFKD", text.casefold()) if not unicodedata.combining(c))
+
+
+def fold_id(person_id: str) -> str:
+    """The same for IDs that are easily taken for each other: ab12 and AB12, 17 and 00017, 417 and 417 (2)."""
+    return IGNORED_IN_IDS.sub("", unicodedata.normalize("NFKC", person_id).casefold())
+
+
+def names_agree(name: str, other: str) -> bool:
+    return not (name and other) or fold(name) == fold(other)
+
+
+def some_of(ids: Collection[str], most: int = 10) -> str:
+    """How many, and the first few."""
+    return f"{len(ids)} ({', '.join(sorted(ids)[:most])}{'…' * (len(ids) > most)})" if ids else "0"

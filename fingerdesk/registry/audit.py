@@ -1,63 +1,66 @@
-"""The audit trail. Each entry holds its predecessor's digest, and a sealed head the last, so any change shows."""
+"""The audit trail. Each entry holds its predecessor's digest, and an encrypted head the last, so any change shows."""
 
 import hashlib
 import json
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from sqlalchemy import Connection, select
 
+from fingerdesk.model.actions import Action, AuditEntry
+from fingerdesk.model.errors import Damaged
 from fingerdesk.model.records import now
-from fingerdesk.registry.errors import Damaged
+from fingerdesk.registry.format_1_audit import upgraded_action
+from fingerdesk.registry.keyring import Keyring
 from fingerdesk.registry.schema import audit, state
-from fingerdesk.registry.sealing import seal, unseal
 
-HEAD = "state/audit_head"
+HEAD, MANIFEST = "state/audit_head", "state/manifest"
+NO_BACKUP = b"registry"  # in place of a manifest, so that a backup cannot pass for a registry by losing its own
 
-
-class AuditEntry(NamedTuple):
-    """It names people by their records' random keys alone, so an erasure leaves nothing of them here."""
-
-    serial: int
-    time: str
-    operator: str
-    action: str
-    persons: Sequence[int]
+_HEAD, _APPEND, _MOVE_HEAD = select(state.c.audit_head), audit.insert(), state.update()
 
 
-def sealed_head(data_key: bytes, length: int = 0, digest: str = "") -> bytes:
-    return seal(data_key, HEAD, json.dumps([length, digest]).encode())
+def encrypted_head(keyring: Keyring, length: int = 0, digest: str = "") -> bytes:
+    return keyring.encrypt(HEAD, json.dumps([length, digest]).encode())
 
 
-def append(connection: Connection, data_key: bytes, operator: str, action: str, persons: Sequence[int]) -> None:
-    length, digest = _head(connection, data_key)
-    sealed = seal(data_key, f"audit/{length + 1}", json.dumps([digest, now(), operator, action, persons]).encode())
-    connection.execute(audit.insert(), {"serial": length + 1, "sealed": sealed})
-    connection.execute(
-        state.update(), {"audit_head": sealed_head(data_key, length + 1, _digest(sealed)), "manifest": None}
+def append(
+    connection: Connection,
+    keyring: Keyring,
+    operator: str,
+    action: Action,
+    records: Sequence[int] = (),
+    subject: str = "",
+) -> None:
+    length, digest = _head(connection, keyring)
+    sealed = keyring.encrypt(
+        f"audit/{length + 1}", json.dumps([digest, now(), operator, action, records, subject]).encode()
     )
+    connection.execute(_APPEND, {"serial": length + 1, "sealed": sealed})
+    head = encrypted_head(keyring, length + 1, _digest(sealed))
+    connection.execute(_MOVE_HEAD, {"audit_head": head, "manifest": keyring.encrypt(MANIFEST, NO_BACKUP)})
 
 
-def read_trail(connection: Connection, data_key: bytes) -> tuple[list[AuditEntry], str | None]:
-    """The entries up to the first that was altered or removed, and what is wrong, if anything."""
+def read_trail(connection: Connection, keyring: Keyring) -> tuple[list[AuditEntry], bool]:
+    """The entries up to the first that was altered or removed, and whether that is all of them."""
     entries: list[AuditEntry] = []
     last = ""
     try:
         for (sealed,) in connection.execute(select(audit.c.sealed).order_by(audit.c.serial)).all():
-            previous, *entry = json.loads(unseal(data_key, f"audit/{len(entries) + 1}", sealed))
+            previous, time, operator, action, records, *subject = json.loads(
+                keyring.decrypt(f"audit/{len(entries) + 1}", sealed)
+            )
             if previous != last:
                 raise Damaged
-            entries.append(AuditEntry(len(entries) + 1, *entry))
+            action, about = (action, subject[0]) if subject else upgraded_action(action)
+            entries.append(AuditEntry(len(entries) + 1, time, operator, action, records, about))
             last = _digest(sealed)
-        if _head(connection, data_key) != (len(entries), last):
-            raise Damaged
+        return entries, _head(connection, keyring) == (len(entries), last)
     except Damaged:
-        return entries, f"The audit trail has been altered or cut short after entry {len(entries)}."
-    return entries, None
+        return entries, False
 
 
-def _head(connection: Connection, data_key: bytes) -> tuple[int, str]:
-    length, digest = json.loads(unseal(data_key, HEAD, connection.execute(select(state.c.audit_head)).scalar_one()))
+def _head(connection: Connection, keyring: Keyring) -> tuple[int, str]:
+    length, digest = json.loads(keyring.decrypt(HEAD, connection.scalar(_HEAD) or b""))
     return length, digest
 
 

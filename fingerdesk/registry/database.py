@@ -1,38 +1,37 @@
 """The connection to the database, its transactions and its format."""
 
-import re
 import threading
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
+from typing import Any
 
 from platformdirs import user_data_path
-from sqlalchemy import Connection, inspect, text
+from sqlalchemy import Connection, Table, inspect, text
 from sqlalchemy.exc import DBAPIError
 
 from fingerdesk.language import tr
-from fingerdesk.model.errors import RegistryError
+from fingerdesk.model.errors import Damaged, RegistryError
 from fingerdesk.registry import migrations
-from fingerdesk.registry.errors import Damaged, NoRegistry
-from fingerdesk.registry.postgres import SCHEMES, Postgres
+from fingerdesk.registry.engines.postgres import SCHEMES, Postgres
+from fingerdesk.registry.engines.sqlite import Sqlite
 from fingerdesk.registry.schema import FORMAT
-from fingerdesk.registry.sqlite import Sqlite
 
 
 def default_location() -> str:
     return str(user_data_path("fingerdesk", appauthor=False) / "registry.db")
 
 
-def without_password(location: str) -> str:
-    """For showing and remembering."""
-    return re.sub(r"(?<=://)([^:/@]*):.*@", r"\1@", re.sub(r"(?<=[?&])password=[^&]*&?", "", location))
+class _Current(threading.local):
+    connection: Connection | None = None
+    must_scrub = False
 
 
 class Database:
     def __init__(self, location: str) -> None:
         if "://" in location and not location.startswith(SCHEMES):
-            raise RegistryError("x", tr("A registry is a file's path or a postgresql:// URL."))
+            raise RegistryError("bad-location", tr("A registry is a file's path or a postgresql:// URL."))
         self.backend = Postgres(location) if location.startswith(SCHEMES) else Sqlite(location)
-        self._current = threading.local()
+        self._current = _Current()
 
     @classmethod
     def is_vacant(cls, location: str) -> bool:
@@ -42,41 +41,75 @@ class Database:
         return False
 
     def close(self) -> None:
-        self.backend.engine.dispose()
+        self.backend.close()
+
+    @property
+    def in_transaction(self) -> bool:
+        return self._current.connection is not None
 
     @contextmanager
     def transaction(self, *, write: bool = False) -> Iterator[Connection]:
         """Writers take turns. A transaction begun inside another, on the same thread, is part of it."""
-        if outer := getattr(self._current, "connection", None):
-            try:
-                yield outer
-            except DBAPIError as error:  # now, since the outer one may be another database's
-                raise self.backend.explain(error.orig) from error
-            return
+        outer = self._current.connection
         try:
+            if outer:
+                yield outer
+                return
             with self.backend.engine.begin() as connection:
                 self.backend.begin(connection, write)
                 self._current.connection = connection
                 yield connection
-        except DBAPIError as error:
+        except DBAPIError as error:  # here, since an outer transaction may be another database's
             raise self.backend.explain(error.orig) from error
+        except UnicodeDecodeError as error:  # sqlite3 quotes a damaged schema in its message
+            raise Damaged from error
         finally:
-            self._current.connection = None
+            self._current.connection = outer
+            if not outer and self._current.must_scrub:
+                self.scrub()
+
+    def scrub(self) -> None:
+        """Once the transaction has ended, overwrite what the engine kept of the rows as they were."""
+        self._current.must_scrub = self.in_transaction
+        if not self.in_transaction:
+            self.backend.scrub()
+
+    def upsert(self, table: Table, key: str, *replaced: str) -> Any:
+        """An insert that replaces these columns of a row that is already there."""
+        insert = self.backend.insert(table)
+        return insert.on_conflict_do_update(
+            index_elements=[key], set_={column: insert.excluded[column] for column in replaced}
+        )
 
     def format(self) -> int | None:
         """None where nothing has been created yet."""
         if not self.backend.exists():
             return None
         with self.transaction() as connection:
-            tables = inspect(connection).get_table_names()
+            tables = set(inspect(connection).get_table_names())
             if not tables:
                 return None
-            if not {"alembic_version", "operators"} <= set(tables):
-                raise RegistryError("x", tr("{0} is not a fingerdesk registry.").format(self.backend.place))
+            if not {"alembic_version", "operators"} <= tables:
+                if tables & {"person_secrets", "summaries"}:
+                    raise Damaged
+                raise RegistryError(
+                    "not-a-registry", tr("{0} is not a fingerdesk registry.").format(self.backend.place)
+                )
             number = str(connection.scalar(text("SELECT version_num FROM alembic_version")))
-        if not number.isdecimal():
+        if not number.isdecimal() or not int(number):
             raise Damaged
         return int(number)
+
+    def known_format(self) -> int:
+        found, place = self.format(), self.backend.place
+        if found is None:
+            raise RegistryError(
+                "no-registry", tr("There is no registry at {0}. Create one with 'fingerdesk init'.").format(place)
+            )
+        if found > FORMAT:
+            words = tr("{0} was written by a newer fingerdesk. Upgrade this program to open it.")
+            raise RegistryError("newer-format", words.format(place))
+        return found
 
     @contextmanager
     def creating(self) -> Iterator[Connection]:
@@ -90,21 +123,4 @@ class Database:
 
     def _refuse_if_occupied(self) -> None:
         if self.format() is not None:
-            raise RegistryError("x", tr("There is already a registry at {0}.").format(self.backend.place))
-
-    def bring_up_to_date(self) -> None:
-        found = self.format()
-        if found is None:
-            raise NoRegistry(
-                "x", tr("There is no registry at {0}. Create one with 'fingerdesk init'.").format(self.backend.place)
-            )
-        if found > FORMAT:
-            raise RegistryError(
-                "x",
-                tr("{0} was written by a newer fingerdesk. Upgrade this program to open it.").format(
-                    self.backend.place
-                ),
-            )
-        if found < FORMAT:
-            with self.transaction(write=True) as connection:
-                migrations.upgrade(connection)
+            raise RegistryError("registry-exists", tr("There is already a registry at {0}.").format(self.backend.place))

@@ -1,62 +1,63 @@
-"""The data key, and beneath it a secret for each person. Overwriting that secret is what erases them."""
+"""The data keys, and a secret for each record.
 
-from enum import StrEnum
+A record's rows need both its secret and a data key. Overwriting the secret erases the record; a new data key shuts
+out a removed operator, whatever secrets they kept.
+"""
 
-from sqlalchemy import Connection, bindparam, func, select
+import hmac
+import os
 
-from fingerdesk.registry.errors import Damaged
-from fingerdesk.registry.schema import person_secrets
-from fingerdesk.registry.sealing import KEY_BYTES, NONCE_BYTES, seal, unseal
+from fingerdesk.model.errors import Damaged
+from fingerdesk.registry.crypto import KEY_BYTES, NONCE_BYTES, TAG_BYTES, decrypt, encrypt, new_secret
 
-NO_SECRET = bytes(NONCE_BYTES + KEY_BYTES + 16)  # as long as a sealed one, to overwrite it in place
-
-_OVERWRITE = person_secrets.update().where(person_secrets.c.person == bindparam("owner"))
-_APPEND = person_secrets.insert().values(
-    serial=select(func.coalesce(func.max(person_secrets.c.serial), 0) + 1).scalar_subquery()
-)
-
-
-class Gone(StrEnum):
-    """Why a record's key is all that is left of it."""
-
-    ERASED = "erased"  # for good: merges and restores carry this on
-    JOINED = "joined"  # to another record, which lists it as an alias
-    WITHDRAWN = "withdrawn"  # by restoring a backup that lacked it
+NAME_BYTES = 8  # of a data key's name, which stands before all that it encrypts
+NO_SECRET = bytes(NONCE_BYTES + KEY_BYTES + TAG_BYTES)  # as long as an encrypted one, to overwrite it in place
 
 
 class Keyring:
-    def __init__(self, data_key: bytes) -> None:
-        self.data_key = data_key
-        self.secrets: dict[int, bytes] = {}  # of the persons seen so far
-        self.changes = 0  # counts writes, so that a desk knows whether a failed transaction held any
+    def __init__(self, packed: bytes) -> None:
+        """`packed` is the root key, then each data key after its name, the newest last."""
+        self.secrets: dict[int, bytes] = {}  # of the records seen so far
+        self.load(packed)
 
-    def learn(self, person: int, sealed_secret: bytes) -> bytes:
-        self.secrets[person] = secret = unseal(self.data_key, f"person_secrets/{person}", sealed_secret)
-        return secret
+    def load(self, packed: bytes) -> None:
+        starts = range(KEY_BYTES, len(packed), NAME_BYTES + KEY_BYTES)
+        self._keys = {
+            packed[at : at + NAME_BYTES]: packed[at + NAME_BYTES : at + NAME_BYTES + KEY_BYTES] for at in starts
+        }
+        self.packed, self.root, self.current = packed, packed[:KEY_BYTES], next(reversed(self._keys), b"")
 
-    def put(self, connection: Connection, person: int, secret: bytes | None) -> None:
-        """None destroys it."""
-        self.changes += 1
-        sealed = seal(self.data_key, f"person_secrets/{person}", secret) if secret else NO_SECRET
-        if not connection.execute(_OVERWRITE, {"owner": person, "sealed": sealed}).rowcount:
-            connection.execute(_APPEND, {"person": person, "sealed": sealed})
-        if secret:
-            self.secrets[person] = secret
-        else:
-            self.secrets.pop(person, None)
+    def add_key(self) -> None:
+        self.load(self.packed + os.urandom(NAME_BYTES) + new_secret())
 
-    def seal(self, person: int, place: str, plain: bytes) -> bytes:
-        self.changes += 1
-        return seal(self.secrets[person], place, plain)
+    def encrypt(self, place: str, plain: bytes, record: int | None = None) -> bytes:
+        return self.current + encrypt(self._key(self._keys[self.current], record), place, plain)
 
-    def unseal(self, person: int, place: str, sealed: bytes) -> bytes:
-        if person not in self.secrets:
-            raise Damaged
-        return unseal(self.secrets[person], place, sealed)
+    def decrypt(self, place: str, data: bytes, record: int | None = None) -> bytes:
+        try:
+            if key := self._keys.get(data[:NAME_BYTES]):
+                return decrypt(self._key(key, record), place, memoryview(data)[NAME_BYTES:])
+            return decrypt(self.root if record is None else self.secrets[record], place, data)  # written in format 1
+        except (KeyError, TypeError) as error:
+            raise Damaged from error
 
-    def tombstone(self, person: int, why: Gone) -> bytes:
-        """Sealed, so that nobody without the key can forge an erasure."""
-        return seal(self.data_key, f"people/{person}", why.encode())
+    def _key(self, data_key: bytes, record: int | None) -> bytes:
+        return data_key if record is None else hmac.digest(data_key, self.secrets[record], "sha256")
 
-    def read_tombstone(self, person: int, sealed: bytes) -> Gone:
-        return Gone(unseal(self.data_key, f"people/{person}", sealed).decode())
+    def learn(self, record: int, stored: bytes) -> bool:
+        """From its row. False if the record has no secret any more."""
+        if stored == NO_SECRET:
+            self.secrets.pop(record, None)
+            return False
+        self.secrets[record] = decrypt(self.root, f"person_secrets/{record}", stored)
+        return True
+
+    def new_secret(self, record: int) -> bytes:
+        """For its row."""
+        self.secrets[record] = new_secret()
+        return encrypt(self.root, f"person_secrets/{record}", self.secrets[record])
+
+    @property
+    def digest_key(self) -> str:
+        """For the IDs of erased records."""
+        return hmac.digest(self.root, b"erased IDs", "sha256")[:16].hex()

@@ -2,18 +2,19 @@
 
 from sqlalchemy import BigInteger, Column, ForeignKey, Integer, LargeBinary, MetaData, String, Table
 
-FORMAT = 1  # the newest migration
+FORMAT = 2  # the newest migration
 
 metadata = MetaData()
 
-# One row. Every change to a person raises `revision`, which tells other desks what to read again.
+# One row. Every change to a record raises `revision`, which tells other desks what to read again.
 state = Table(
     "state",
     metadata,
     Column("salt", LargeBinary, nullable=False),
     Column("revision", BigInteger, nullable=False),
-    Column("audit_head", LargeBinary),  # sealed: the trail's length and last digest
-    Column("manifest", LargeBinary),  # sealed: in a backup, the digest of all its rows
+    Column("audit_head", LargeBinary),  # encrypted: the trail's length and last digest
+    Column("manifest", LargeBinary),  # encrypted: a backup's digest of all its rows, or a registry's mark of being none
+    Column("current_key", LargeBinary),  # the newest data key's name
 )
 
 operators = Table(
@@ -21,8 +22,9 @@ operators = Table(
     metadata,
     Column("name_digest", LargeBinary, primary_key=True),
     Column("salt", LargeBinary, nullable=False),
-    Column("wrapped_key", LargeBinary, nullable=False),  # the data key, sealed by the passphrase
-    Column("sealed", LargeBinary, nullable=False),
+    Column("wrapped_key", LargeBinary, nullable=False),  # their private key, under their passphrase
+    Column("sealed", LargeBinary, nullable=False),  # their name, role and public key
+    Column("keyring", LargeBinary),  # the data keys, under their public key
 )
 
 # Rows are only appended, and erased by overwriting in place, so SQLite leaves no stray copy of a secret.
@@ -34,14 +36,23 @@ person_secrets = Table(
     Column("sealed", LargeBinary, nullable=False),
 )
 
+# A row for each record: the person derived from it, or why there is none. In the tables below, `person` is its key.
 people = Table(
     "people",
     metadata,
     Column("key", BigInteger, primary_key=True, autoincrement=False),
     Column("revision", BigInteger, nullable=False, index=True),
-    Column("sealed", LargeBinary, nullable=False),  # the record, or why it is gone
+    Column("sealed", LargeBinary, nullable=False),
 )
 
+histories = Table(
+    "histories",
+    metadata,
+    Column("person", BigInteger, ForeignKey("people.key"), primary_key=True, autoincrement=False),
+    Column("sealed", LargeBinary, nullable=False),
+)
+
+# A record's files: each print, under its impression's key.
 images = Table(
     "images",
     metadata,
@@ -68,6 +79,16 @@ visits = Table(
     metadata,
     Column("key", BigInteger, primary_key=True, autoincrement=False),
     Column("person", BigInteger, ForeignKey("people.key"), nullable=False, index=True),
+    Column("sealed", LargeBinary, nullable=False),
+    Column("event", BigInteger, index=True),  # reserved: a key in `definitions`
+)
+
+# Reserved for the histories of what is the registry's own and no person's, such as its fields and events.
+definitions = Table(
+    "definitions",
+    metadata,
+    Column("key", BigInteger, primary_key=True, autoincrement=False),
+    Column("revision", BigInteger, nullable=False),
     Column("sealed", LargeBinary, nullable=False),
 )
 

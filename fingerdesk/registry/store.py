@@ -1,175 +1,208 @@
-"""People, their images and their visits, encrypted on the way in and checked on the way out."""
+"""Records, their images and their visits, encrypted on the way in and checked on the way out."""
 
-import json
-import os
-from collections.abc import Mapping
-from contextlib import AbstractContextManager, ExitStack
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from itertools import islice
+from typing import Any
 
-from sqlalchemy import Connection, bindparam, select
+from sqlalchemy import BigInteger, Connection, Table, bindparam, func, select
 
-from fingerdesk.language import tr
-from fingerdesk.model.records import Person, Visit
-from fingerdesk.registry import audit
-from fingerdesk.registry.database import Database
-from fingerdesk.registry.errors import NotAllowed, WrongPassphrase
-from fingerdesk.registry.keyring import NO_SECRET, Gone, Keyring
-from fingerdesk.registry.operators import (
-    Operator,
-    Role,
-    check_passphrase,
-    find_operator,
-    new_recovery_key,
-    put_operator,
-    unlock,
-    unlock_by_recovery_key,
+from fingerdesk.model.errors import Damaged
+from fingerdesk.model.history.changes import History
+from fingerdesk.model.history.erasures import Digests
+from fingerdesk.model.records import Impression, Person, Visit
+from fingerdesk.registry.encoding import (
+    Absent,
+    Row,
+    decode_history,
+    decode_row,
+    decode_visit,
+    encode_history,
+    encode_row,
+    encode_visit,
 )
-from fingerdesk.registry.schema import images, people, person_secrets, state, visits
-from fingerdesk.registry.sealing import SALT_BYTES, new_secret
+from fingerdesk.registry.keyring import NO_SECRET, Keyring
+from fingerdesk.registry.schema import histories, images, people, person_secrets, state, visits
+from fingerdesk.registry.session import Session
 from fingerdesk.registry.templates import Templates
 
-# Statements that run for every person are built once.
+BATCH = 500  # keys in one statement
+
+# Statements that run for every record are built once.
+KEYS = bindparam("keys", type_=BigInteger, expanding=True)
 _REVISION = select(state.c.revision)
-_NEXT_REVISION = state.update().values(revision=state.c.revision + 1).returning(state.c.revision)
-_REWRITE = people.update().where(people.c.key == bindparam("person"))
-_CHANGED = (
-    select(people.c.key, people.c.sealed, person_secrets.c.sealed)
-    .outerjoin(person_secrets, person_secrets.c.person == people.c.key)
-    .where(people.c.revision > bindparam("since"))
+_NEXT_REVISION = state.update().values(revision=state.c.revision + bindparam("steps")).returning(state.c.revision)
+_TOUCH = people.update().where(people.c.key == bindparam("record"))
+ROWS = select(people.c.key, people.c.sealed, person_secrets.c.sealed).outerjoin(
+    person_secrets, person_secrets.c.person == people.c.key
 )
+_CHANGED = ROWS.where(people.c.revision > bindparam("since"))
+_HISTORIES = (
+    select(histories.c.person, histories.c.sealed, person_secrets.c.sealed)
+    .outerjoin(person_secrets, person_secrets.c.person == histories.c.person)
+    .where(histories.c.person.in_(KEYS))
+)
+_VISITS = select(visits.c.key, visits.c.person, visits.c.sealed)
+_THEIR_VISITS = _VISITS.where(visits.c.person.in_(KEYS))
+_LAST_SERIAL = select(func.coalesce(func.max(person_secrets.c.serial), 0) + 1).scalar_subquery()
+_DROP_IMAGES = images.delete().where(images.c.impression.in_(KEYS))
+
+
+def batches(keys: Collection[int], size: int = BATCH) -> Iterator[list[int]]:
+    remaining = iter(keys)
+    while batch := list(islice(remaining, size)):
+        yield batch
 
 
 class Registry:
-    """Each method is one transaction, or part of the one that `writing` has begun."""
+    """Each method is one transaction, or part of the one that its session has begun."""
 
-    def __init__(self, database: Database, data_key: bytes, operator: Operator) -> None:
-        self.database = database
-        self.keyring = Keyring(data_key)
-        self.templates = Templates(database, self.keyring)
-        self.operator = operator
+    def __init__(self, session: Session) -> None:
+        self.session, self.database, self.keyring = session, session.database, session.keyring
+        self.templates = Templates(session)
+        self.writes = 0  # so that a desk knows whether a failed transaction held any
+        upsert = self.database.upsert
+        self._put_row, self._put_history = (
+            upsert(people, "key", "revision", "sealed"),
+            upsert(histories, "person", "sealed"),
+        )
+        self._put_secret = upsert(person_secrets, "person", "sealed").values(serial=_LAST_SERIAL)
 
-    @classmethod
-    def create(cls, location: str, operator: str, passphrase: str) -> tuple["Registry", str]:
-        """With its recovery key, which is not stored."""
-        check_passphrase(passphrase)
-        registry = cls(Database(location), data_key := new_secret(), Operator(operator, Role.ADMINISTRATOR))
-        with ExitStack() as on_failure:
-            on_failure.callback(registry.close)
-            with registry.database.creating() as connection:
-                connection.execute(
-                    state.insert().values(
-                        salt=os.urandom(SALT_BYTES), revision=0, audit_head=audit.sealed_head(data_key)
-                    )
-                )
-                put_operator(connection, data_key, registry.operator, passphrase)
-                recovery_key = new_recovery_key(connection, data_key)
-                registry.log("created the registry")
-            on_failure.pop_all()
-        return registry, recovery_key
-
-    @classmethod
-    def open(cls, location: str, operator: str, passphrase: str, recovery_key: str | None = None) -> "Registry":
-        """With the recovery key, `operator` becomes an administrator with this passphrase."""
-        database = Database(location)
-        with ExitStack() as on_failure:
-            on_failure.callback(database.close)
-            database.bring_up_to_date()
-            with database.transaction(write=recovery_key is not None) as connection:
-                if recovery_key is not None:
-                    data_key = unlock_by_recovery_key(connection, recovery_key)
-                    put_operator(connection, data_key, Operator(operator, Role.ADMINISTRATOR), passphrase)
-                    audit.append(connection, data_key, operator, "used the recovery key", [])
-                data_key = unlock(connection, operator, passphrase)
-                if (known := find_operator(connection, data_key, operator)) is None:
-                    raise WrongPassphrase
-            on_failure.pop_all()
-        return cls(database, data_key, known)
-
-    def close(self) -> None:
-        self.database.close()
-
-    def writing(self) -> AbstractContextManager[Connection]:
-        """No other desk changes anything until this ends."""
-        return self.database.transaction(write=True)
-
-    def require(self, role: Role) -> None:
-        """As the registry has it now, since another desk may have removed the operator."""
-        with self.database.transaction() as connection:
-            known = find_operator(connection, self.keyring.data_key, self.operator.name)
-        if known is None:
-            raise NotAllowed("x", tr("You are no longer an operator of this registry. Ask an administrator."))
-        if role is Role.ADMINISTRATOR and known.role is not role:
-            raise NotAllowed("x", tr("Only an administrator may do this."))
-
-    def log(self, action: str, *persons: int) -> None:
-        with self.writing() as connection:
-            audit.append(connection, self.keyring.data_key, self.operator.name, action, persons)
-
-    def changed_people(self, since: int) -> tuple[int, dict[int, Person | Gone]]:
-        """The present revision, and every record changed after revision `since`, by key."""
-        with self.database.transaction() as connection:
-            revision = connection.execute(_REVISION).scalar_one()
+    def changed_rows(self, since: int) -> tuple[int, dict[int, Row]]:
+        """The present revision, and the row of every record changed after revision `since`."""
+        with self.session.reading() as connection:
+            if not isinstance(revision := connection.scalar(_REVISION), int):
+                raise Damaged
             rows = connection.execute(_CHANGED, {"since": since}) if revision != since else ()
-            return revision, {key: self.read_person(key, sealed, secret) for key, sealed, secret in rows}
+            return revision, {key: read_row(self.keyring, key, sealed, secret) for key, sealed, secret in rows}
 
-    def read_person(self, key: int, sealed: bytes, sealed_secret: bytes) -> Person | Gone:
-        if sealed_secret == NO_SECRET:
-            self.keyring.secrets.pop(key, None)
-            return self.keyring.read_tombstone(key, sealed)
-        self.keyring.learn(key, sealed_secret)
-        return Person.from_bytes(self.keyring.unseal(key, "people", sealed))
+    def histories(self, records: Collection[int]) -> dict[int, History]:
+        """Of those that are there."""
+        return {key: decode_history(key, data) for key, data in self.encoded_histories(records)}
 
-    def save(self, person: Person, new_images: Mapping[int, bytes] | None = None) -> None:
-        """Add or replace a person, with the image files of their new impressions, by key."""
-        with self.writing() as connection:
-            if is_new := person.key not in self.keyring.secrets:
-                self.keyring.put(connection, person.key, new_secret())
-            self.put_row(connection, person.key, self.keyring.seal(person.key, "people", person.to_bytes()))
-            if person.removed and not is_new:
-                connection.execute(images.delete().where(images.c.impression.in_(person.removed)))
-            if new_images:
-                rows = [
-                    {
-                        "impression": key,
-                        "person": person.key,
-                        "sealed": self.keyring.seal(person.key, f"images/{key}", data),
-                    }
-                    for key, data in new_images.items()
-                ]
-                connection.execute(images.insert(), rows)
+    def encoded_histories(self, records: Collection[int]) -> Iterator[tuple[int, bytes]]:
+        for batch in batches(records):
+            with self.session.reading() as connection:
+                rows = connection.execute(_HISTORIES, {"keys": batch}).all()
+            for key, sealed, secret in rows:
+                self.keyring.learn(key, secret)
+                yield key, self.keyring.decrypt(f"histories/{key}", sealed, key)
 
-    def remove(self, person: int, why: Gone) -> None:
-        """Only the record's random key remains."""
-        with self.writing() as connection:
-            self.keyring.put(connection, person, None)
-            self.put_row(connection, person, self.keyring.tombstone(person, why))
-            for table in images, visits:
-                connection.execute(table.delete().where(table.c.person == person))
+    def save(self, rows: Mapping[int, Person | Absent], changed: Collection[History]) -> None:
+        """A new record needs a row, even if it is only `Absent.UNSETTLED`."""
+        with self.session.writing() as connection:
+            new = [key for key in rows if key not in self.keyring.secrets]
+            self._write(
+                connection, self._put_secret, [{"person": key, "sealed": self.keyring.new_secret(key)} for key in new]
+            )
+            self._put_rows(
+                connection, {key: self.keyring.encrypt("people", encode_row(row), key) for key, row in rows.items()}
+            )
+            self._write(
+                connection,
+                self._put_history,
+                [
+                    {"person": h.key, "sealed": self.keyring.encrypt(f"histories/{h.key}", encode_history(h), h.key)}
+                    for h in changed
+                ],
+            )
 
-    def put_row(self, connection: Connection, person: int, sealed: bytes) -> None:
-        row = {"revision": connection.scalar(_NEXT_REVISION), "sealed": sealed}
-        if not connection.execute(_REWRITE, {"person": person, **row}).rowcount:
-            connection.execute(people.insert(), {"key": person, **row})
+    def remove(self, records: Mapping[int, Digests | Absent]) -> None:
+        """Their secrets are overwritten, so whatever the engine leaves behind cannot be read."""
+        with self.session.writing() as connection:
+            self._write(connection, self._put_secret, [{"person": key, "sealed": NO_SECRET} for key in records])
+            self._put_rows(
+                connection,
+                {key: self.keyring.encrypt(f"people/{key}", encode_row(why)) for key, why in records.items()},
+            )
+            for batch in batches(records):
+                for table in histories, images, visits:
+                    connection.execute(table.delete().where(table.c.person.in_(batch)))
+            for key in records:
+                self.keyring.secrets.pop(key, None)
+            self.database.scrub()
+
+    def _put_rows(self, connection: Connection, sealed: Mapping[int, bytes]) -> None:
+        """Each gets a revision of its own, so that a backup can take them a few at a time."""
+        if sealed:
+            first = connection.execute(_NEXT_REVISION, {"steps": len(sealed)}).scalar_one() - len(sealed) + 1
+            rows = [{"key": key, "revision": first + n, "sealed": data} for n, (key, data) in enumerate(sealed.items())]
+            self._write(connection, self._put_row, rows)
+
+    def _write(self, connection: Connection, statement: Any, rows: Sequence[dict[str, Any]]) -> None:
+        if rows:
+            self.writes += 1
+            connection.execute(statement, rows)
 
     def image(self, impression: int) -> bytes | None:
-        """The file as it was enrolled; None if it has been removed."""
-        with self.database.transaction() as connection:
+        """The file as it was enrolled; None if it has been destroyed."""
+        with self.session.reading() as connection:
             row = connection.execute(select(images).where(images.c.impression == impression)).first()
-        return self.keyring.unseal(row.person, f"images/{impression}", row.sealed) if row else None
+        return self.keyring.decrypt(f"images/{impression}", row.sealed, row.person) if row else None
+
+    def add_images(self, files: Mapping[Impression, bytes]) -> None:
+        rows = [
+            {
+                "impression": one.key,
+                "person": one.record,
+                "sealed": self.keyring.encrypt(f"images/{one.key}", data, one.record),
+            }
+            for one, data in files.items()
+        ]
+        with self.session.writing() as connection:
+            self._write(connection, images.insert(), rows)
+
+    def destroy_images(self, impressions: Collection[int]) -> None:
+        """With their templates."""
+        for batch in batches(impressions):
+            with self.session.writing() as connection:
+                if connection.execute(_DROP_IMAGES, {"keys": batch}).rowcount:
+                    self.database.scrub()
+
+    def present(self, table: Table, keys: Collection[int]) -> set[int]:
+        """Which of these images or visits there are."""
+        column = next(iter(table.c))
+        with self.session.reading() as connection:
+            return {
+                key
+                for batch in batches(keys)
+                for key in connection.scalars(select(column).where(column.in_(KEYS)), {"keys": batch})
+            }
 
     def add_visit(self, visit: Visit) -> None:
-        sealed = self.keyring.seal(visit.person, f"visits/{visit.key}", json.dumps(visit[2:]).encode())
-        with self.writing() as connection:
-            connection.execute(visits.insert(), {"key": visit.key, "person": visit.person, "sealed": sealed})
+        with self.session.writing() as connection:
+            sealed = self.keyring.encrypt(f"visits/{visit.key}", encode_visit(visit), visit.record)
+            connection.execute(visits.insert(), {"key": visit.key, "person": visit.record, "sealed": sealed})
+            revision = connection.scalar(_NEXT_REVISION, {"steps": 1})
+            connection.execute(
+                _TOUCH, {"record": visit.record, "revision": revision}
+            )  # a backup under way takes it again
 
-    def visits(self, person: int | None = None) -> list[Visit]:
-        """One person's or everyone's, the earliest first."""
-        with self.database.transaction() as connection:
-            rows = connection.execute(
-                select(visits) if person is None else select(visits).where(visits.c.person == person)
+    def visits(self, records: Collection[int] | None = None) -> list[Visit]:
+        """Of these records or of all, the earliest first."""
+        with self.session.reading() as connection:
+            rows = (
+                connection.execute(_VISITS)
+                if records is None
+                else connection.execute(_THEIR_VISITS, {"keys": list(records)})
             ).all()
         found = (
-            Visit(key, owner, *json.loads(self.keyring.unseal(owner, f"visits/{key}", sealed)))
-            for key, owner, sealed in rows
-            if owner in self.keyring.secrets
+            decode_visit(key, record, self.keyring.decrypt(f"visits/{key}", sealed, record))
+            for key, record, sealed in rows
+            if record in self.keyring.secrets
         )
         return sorted(found, key=lambda visit: visit.time)
+
+    def visit_keys(self, records: Collection[int]) -> dict[int, int]:
+        """Each with its record."""
+        query = select(visits.c.key, visits.c.person).where(visits.c.person.in_(KEYS))
+        with self.session.reading() as connection:
+            return {
+                key: record for batch in batches(records) for key, record in connection.execute(query, {"keys": batch})
+            }
+
+
+def read_row(keyring: Keyring, key: int, sealed: bytes, secret: bytes) -> Row:
+    """A removed record's row is under the data key alone, so nobody without that can forge an erasure."""
+    if keyring.learn(key, secret):
+        return decode_row(keyring.decrypt("people", sealed, key))
+    return decode_row(keyring.decrypt(f"people/{key}", sealed))

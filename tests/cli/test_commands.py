@@ -73,7 +73,7 @@ def test_errors_name_their_cause(fingerdesk, desk, arguments, status, words):
 
 
 def test_an_unexpected_error_is_logged_without_its_message(fingerdesk, desk, monkeypatch, tmp_path):
-    monkeypatch.setattr("fingerdesk.desk.desk.Desk.people", lambda _: {}["Wilhelmina"])
+    monkeypatch.setattr("fingerdesk.desk.desk.Desk.directory", lambda *_, **__: {}["Wilhelmina"])
     ran = fingerdesk("people")
     log = next(tmp_path.rglob("fingerdesk.log")).read_text()
     assert (ran.status, "KeyError" in log) == (1, True)

@@ -32,7 +32,13 @@ def test_a_day_on_the_command_line(fingerdesk, tmp_path, monkeypatch):
         assert (ran.status, len(ran.lines)) == (0, 1), ran.err
     assert ",008,'=Bo," in Path("visits.csv").read_text()
     assert [line["id"] for line in fingerdesk("people", "--json").lines] == ["007"]
-    assert [line["action"] for line in fingerdesk("audit", "--json").lines][-4:-2] == ["erased", "restored a backup"]
+    assert [line["action"] for line in fingerdesk("audit", "--json").lines][-5:] == [
+        "erased",
+        "restored",
+        "merged",
+        "rebuilt",
+        "listed",
+    ]
 
     monkeypatch.setenv("FINGERDESK_NEW_PASSPHRASE", "a new passphrase")
     assert len(fingerdesk("operators", "--add", "clerk", "--json").lines) == 2

@@ -1,10 +1,12 @@
 import pytest
+from sqlalchemy import select
 
 from fingerdesk import Decision, Desk, Finger, FingerdeskError, FingerPrints
-from fingerdesk.desk.enrollment import AlreadyEnrolled, IdInUse
-from fingerdesk.desk.verdict import decide
 from fingerdesk.methods.minutiae import Minutiae
 from fingerdesk.methods.moments import Moments
+from fingerdesk.model.refusals import AlreadyEnrolled, IdInUse
+from fingerdesk.model.verdict import decide
+from fingerdesk.registry import schema
 from tests.support import PASSPHRASE, both_engines, prints, sample
 
 
@@ -30,7 +32,7 @@ def test_an_empty_registry_knows_nobody(desk):
     ("scores", "decision"), [([60, 59], "match"), ([90, 60], "review"), ([59, 0], "review"), ([49, 48], "no-match")]
 )
 def test_a_match_needs_exactly_one_person_above_the_threshold(scores, decision):
-    assert decide(scores, 60)[0] == decision
+    assert decide(scores, 60, 10).decision == decision
 
 
 def test_a_finger_cannot_be_enrolled_under_a_second_id(desk, ana):
@@ -73,14 +75,18 @@ def test_another_desks_changes_are_seen_by_every_method(desk, ana, location):
         assert other.identify(sample(3, 5)).person == cy
 
 
-def test_templates_are_derived_once_for_each_roi_size(desk, ana, location):
-    def derived(at, method):
+def test_templates_are_derived_once_and_only_the_usual_and_the_last_roi_size_are_kept(desk, ana, location):
+    def derived(at, size):
         steps = []
-        assert at.poll(sample(1), method, 1, lambda done, _: steps.append(done)).candidates[0].score == 100
+        assert at.poll(sample(1), Moments(size), 1, lambda done, _: steps.append(done)).candidates[0].score == 100
         return len(steps)
 
+    usual = Moments().roi_size
     with Desk.open(location, PASSPHRASE) as reopened:
-        assert [derived(desk, Moments(128)), derived(desk, Moments(96)), derived(reopened, Moments(128))] == [6, 6, 0]
+        assert [derived(desk, size) for size in (usual, 64, 80, 96)] == [6] * 4
+        assert [derived(reopened, size) for size in (usual, 96)] == [0, 0]
+    with desk.ledger.session.reading() as connection:
+        assert len(set(connection.scalars(select(schema.summaries.c.version)))) == 3
 
 
 @both_engines
@@ -90,7 +96,7 @@ def test_a_new_extractors_templates_are_rebuilt_and_an_interruption_resumes(desk
             raise KeyboardInterrupt
 
     monkeypatch.setattr(Minutiae, "version", "minutiae of the future")
-    monkeypatch.setattr("fingerdesk.desk.mirror.BATCH", 2)
+    monkeypatch.setattr("fingerdesk.search.galleries.BATCH", 2)
     totals = set()
     with Desk.open(location, PASSPHRASE) as upgraded:
         with pytest.raises(KeyboardInterrupt):

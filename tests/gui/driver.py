@@ -65,7 +65,7 @@ class Driver:
         self.settle()
 
     def menu(self, text):
-        (action,) = (action for action in self.window.menuBar().findChildren(QAction) if plain(action.text()) == text)
+        (action,) = (action for action in self.window.findChildren(QAction) if plain(action.text()) == text)
         assert action.isEnabled()
         action.trigger()
         self.settle()

@@ -103,10 +103,9 @@ def test_an_unexpected_error_while_saving_loses_no_print_and_logs_no_name(operat
     take(operator, tmp_path, 1, range(3))
     take(operator, tmp_path, 2, range(3))
     with monkeypatch.context() as broken:
-        broken.setattr(desk.registry, "log", lambda *_: {}["Wilhelmina"])
+        broken.setattr(desk.ledger.session, "log", lambda *_: {}["Wilhelmina"])
         operator.click("Save")
-    assert "unexpected" in operator.dialog.text()
-    assert "Wilhelmina" not in operator.dialog.text() + next(tmp_path.rglob("fingerdesk.log")).read_text()
-    operator.click("OK")
+    assert "unexpected" in operator.explanation
+    assert "Wilhelmina" not in operator.explanation + next(tmp_path.rglob("fingerdesk.log")).read_text()
     operator.click("Save")
     assert len(desk.person("1").impressions) == 6

@@ -29,7 +29,7 @@ def test_a_person_leaves_as_a_transaction_and_comes_back(desk, open_window, tmp_
     operator = open_window()
     operator.menu("People")
     operator.press(Qt.Key.Key_Return)
-    operator.click("Export…")
+    operator.menu("Export…")
     export(operator, "ANSI/NIST-ITL transaction", tmp_path / "p.an2")
     desk.erase("007")
     operator.drop(tmp_path / "p.an2")

@@ -23,6 +23,7 @@ def inspecting(desk, open_window, tmp_path):
 
 def test_every_method_votes_beside_the_matcher(inspecting):
     inspecting.menu("Identify")
+    inspecting.click("Identify")
     for name in list(METHODS)[1:]:
         inspecting.select("Second method", name)
         assert inspecting.texts("Nearest by the second method")[0][0] == inspecting.headline == "=2"

@@ -8,10 +8,9 @@ from PySide6.QtCore import QSettings, Qt
 from PySide6.QtTest import QTest
 
 from fingerdesk import Desk, Finger
-from fingerdesk.desk.safekeeping import back_up
 from fingerdesk.gui.admin.sign_in import SignIn
 from tests.gui.driver import Driver, plain
-from tests.support import PASSPHRASE, both_engines, pixels, prints
+from tests.support import PASSPHRASE, both_engines, ids, pixels, prints
 
 ENTER, SPACE = Qt.Key.Key_Return, Qt.Key.Key_Space
 
@@ -103,15 +102,13 @@ class Day:
     def someone_is_already_enrolled(self):
         self.operator.menu("Enroll")
         self.next_person("5", "Pepe")
-        self.touch(1, 3)
+        self.touch(1)
+        assert not self.operator.named("The two prints side by side").sceneRect().isEmpty()
+        self.operator.click("It is them: use the enrolled record")
+        self.touch(1, 2)
         self.touch(2, 3)
         self.operator.click("Save")
-        assert len(self.operator.named("The two prints side by side").scene().items()) == 5
-        self.operator.click("Merge into the enrolled record")
-        assert (self.operator.headline, self.desk.person("00417").notes) == (
-            "Saved: José Müller (00417)",
-            "Also enrolled as Pepe (5).",
-        )
+        assert (self.operator.headline, "5" in ids(self.desk)) == ("Saved: José Müller (00417)", False)
 
     def an_id_is_already_in_use(self):
         self.next_person("4", "Fay")
@@ -126,11 +123,12 @@ class Day:
 
     def a_twin_is_kept_apart_and_a_second_finger_settles_it(self):
         self.next_person("7", "Gil")
-        self.touch(5, 3)
-        self.touch(7, 3)
-        self.operator.click("Save")
+        self.touch(5)
         self.operator.type("Reason", "Fay's twin")
         self.operator.click("Keep apart")
+        self.touch(5, 2)
+        self.touch(7, 3)
+        self.operator.click("Save")
         self.operator.menu("Identify")
         for finger, headline in (9, "Not enrolled"), (5, "Not sure"), (7, "Gil (7)"):
             self.touch(finger)
@@ -160,7 +158,7 @@ class Day:
 
     def an_erasure_is_requested(self):
         self.find("gil")
-        self.operator.click("Erase…")
+        self.operator.menu("Erase…")
         self.operator.click("Erase")
         assert "Earlier backups" in self.acknowledge()
         assert self.operator.texts("People") == []
@@ -168,17 +166,19 @@ class Day:
     def two_desks_swap_a_stick(self):
         with Desk.create(self.folder / "other.db", "their passphrase") as other:
             other.enroll("8", "Elias", prints(4))
-            back_up(other, self.folder / "stick")
+            other.backups.write(self.folder / "stick")
         self.operator.menu("Merge another desk's backup…")
         self.operator.choose_path(self.folder / "stick")
         for passphrase in "a wrong guess", "their passphrase":
             self.operator.type("Their passphrase", passphrase)
-            self.operator.click("Merge")
+            self.operator.click("Preview")
+        assert ("1 added" in self.operator.dialog.text(), "8" in ids(self.desk)) == (True, False)
+        self.operator.click("Merge")
         assert "1 added" in self.acknowledge()
         assert "May be Elias (8)" in self.find("eli")
-        self.operator.click("Merge…")
-        self.operator.click("Merge them")
-        assert self.operator.texts("People") == [["4", "Eli", "2", "6", ""]]
+        self.operator.click("Review…")
+        self.operator.click("Join them")
+        assert self.operator.texts("People") == [["4", "Eli", "1", "6", ""]]
 
     def the_desk_closes(self):
         self.operator.menu("Back up…")
@@ -188,6 +188,7 @@ class Day:
         self.operator.menu("Restore a backup…")
         self.operator.choose_path(self.folder / "evening.fdbackup")
         self.operator.type("Their passphrase", PASSPHRASE)
+        self.operator.click("Preview")
         self.operator.click("Restore")
         assert "before-restore" in self.acknowledge()
         assert [person.id for person in self.desk.people()] == ["00417", "00418", "4", "6"]
@@ -266,6 +267,6 @@ def test_first_run_sign_in_and_recovery(qtbot, location, tmp_path):
     for name, text in ("Recovery key", key), ("New passphrase", "remembered"), ("Once more", "remembered"):
         later.type(name, text)
     later.click("Recover")
-    assert [desk.registry.operator.name for desk in desks] == ["admin", "admin"]
+    assert [desk.operator.name for desk in desks] == ["admin", "admin"]
     for desk in desks:
         desk.close()

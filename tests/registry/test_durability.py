@@ -11,13 +11,11 @@ from threading import Timer
 import pytest
 
 from fingerdesk import Desk, FingerdeskError
-from fingerdesk.desk.administration import audit_trail
-from fingerdesk.desk.safekeeping import back_up, restore
 from fingerdesk.model.errors import RegistryError
-from fingerdesk.registry.copying import check_rows
+from fingerdesk.registry.backup.checking import check_rows
 from fingerdesk.runtime import no_progress
 from tests.registry.workers import PROCESSES, enroll_at_once, follow
-from tests.support import PASSPHRASE, both_engines, prints, sample, save_folder
+from tests.support import ADMIN, PASSPHRASE, both_engines, prints, sample, save_folder
 
 KILLS = int(os.environ.get("KILLS", "8"))
 
@@ -25,10 +23,10 @@ KILLS = int(os.environ.get("KILLS", "8"))
 def whole_people(location):
     """The fingers of everyone enrolled, after checking that nothing is partial or altered."""
     with Desk.open(location, PASSPHRASE) as desk:
-        check_rows(desk.registry, no_progress)
+        check_rows(desk.ledger.registry, no_progress)
         derived = []
         desk.prepare(lambda done, _: derived.append(done))
-        assert (derived, audit_trail(desk).fault) == ([], None)
+        assert (derived, desk.accounts.audit_trail().fault) == ([], None)
         assert all(len(person.impressions) == 3 for person in desk.people())
         return {int(person.id) - 100 for person in desk.people()}
 
@@ -38,7 +36,7 @@ def test_a_kill_at_any_moment_keeps_all_that_was_acknowledged_and_nothing_partia
     rng, folder, backup = random.Random(1), save_folder(tmp_path / "prints", [7, 8, 9], 3), tmp_path / "backup"
     for finger in 1, 2:
         desk.enroll(str(100 + finger), "", prints(finger))
-    back_up(desk, backup)
+    desk.backups.write(backup)
     base = {1, 2}
     plans = {  # the steps, and who is enrolled before the first and after each
         "enroll": ([("enroll", f) for f in (3, 4, 5, 6)], [base | set(range(3, 3 + n)) for n in range(5)]),
@@ -49,7 +47,7 @@ def test_a_kill_at_any_moment_keeps_all_that_was_acknowledged_and_nothing_partia
     lengths, cut_short = {}, Counter()
     for action in list(plans) * (1 + KILLS // len(plans)):
         plan, states = plans[action]
-        with desk.changing():
+        with desk.transaction():
             for finger in {int(person.id) - 100 for person in desk.people()} - states[0]:
                 desk.erase(str(100 + finger))
             for finger in states[0] - {int(person.id) - 100 for person in desk.people()}:
@@ -113,21 +111,24 @@ def small_disk(tmp_path):
 def test_a_full_disk_gives_a_clear_error_and_changes_nothing(small_disk, tmp_path):
     location, saved = small_disk / "registry.db", set()
     with Desk.create(location, PASSPHRASE) as desk:
-        back_up(desk, small_disk / "earlier")
+        desk.backups.write(small_disk / "earlier")
         earlier = (small_disk / "earlier").read_bytes()
         with pytest.raises(RegistryError, match="disk is full"):
             for finger in range(1, 14):
                 desk.enroll(str(100 + finger), "", prints(finger))
                 saved.add(finger)
-        back_up(desk, tmp_path / "elsewhere")
+        desk.backups.write(tmp_path / "elsewhere")
         for attempt in (
-            lambda: back_up(desk, small_disk / "earlier"),
-            lambda: restore(desk, tmp_path / "elsewhere", "admin", PASSPHRASE),
+            lambda: desk.backups.write(small_disk / "earlier"),
+            lambda: desk.restore(tmp_path / "elsewhere", ADMIN),
         ):
             with pytest.raises(FingerdeskError, match=r"disk is full|No space"):
                 attempt()
         assert {int(person.id) - 100 for person in desk.people()} == whole_people(location) == saved != set()
-        assert sorted(path.name for path in small_disk.iterdir()) == ["earlier", "registry.db"]
+        assert sorted(path.name for path in small_disk.iterdir() if "journal" not in path.name) == [
+            "earlier",
+            "registry.db",
+        ]
         assert (small_disk / "earlier").read_bytes() == earlier
         subprocess.run(["mount", "-o", "remount,size=9m", small_disk], check=True)
         assert desk.enroll("113", "", prints(13)).changed

@@ -4,16 +4,14 @@ import pytest
 from sqlalchemy import select
 
 from fingerdesk import Desk, FingerdeskError
-from fingerdesk.desk.administration import add_operator
-from fingerdesk.desk.safekeeping import back_up
 from fingerdesk.files.images import encode_image
-from fingerdesk.logs import explain
+from fingerdesk.logs import explain, start_logging
 from fingerdesk.methods.moments import Moments
 from fingerdesk.model.records import Consent
+from fingerdesk.model.roles import Role
 from fingerdesk.registry import schema
-from fingerdesk.registry.database import without_password
+from fingerdesk.registry.engines.postgres import without_password
 from fingerdesk.registry.keyring import NO_SECRET
-from fingerdesk.registry.operators import Role
 from tests.postgres import PASSWORD
 from tests.support import PASSPHRASE, both_engines, pixels, prints, sample
 
@@ -26,7 +24,7 @@ def busy_day(desk):
     desk.identify(sample(1, 5))
     desk.poll(sample(1), Moments())
     desk.check_in("ID-31415926", "bandaged hand")
-    add_operator(desk, "Ignatius", PASSPHRASE, Role.OPERATOR)
+    desk.accounts.add("Ignatius", PASSPHRASE, Role.OPERATOR)
     template, words = (
         sample(1).template,
         ["ID-31415926", "Wilhelmina", "diabetic", "Bartholomew", "bandaged", "Ignatius", PASSPHRASE],
@@ -43,9 +41,10 @@ def busy_day(desk):
 @both_engines
 def test_no_file_journal_backup_dump_or_log_reveals_anything(desk, engine, location, tmp_path, request):
     secrets, journal = busy_day(desk), b""
-    back_up(desk, tmp_path / "backup")
+    desk.backups.write(tmp_path / "backup")
+    start_logging()
     explain(KeyError("Wilhelmina"))
-    with desk.changing():
+    with desk.transaction():
         desk.edit("ID-31415926", name="Wilhelmina again")
         if engine == "sqlite":
             journal = Path(f"{location}-journal").read_bytes()
@@ -63,28 +62,28 @@ def test_no_file_journal_backup_dump_or_log_reveals_anything(desk, engine, locat
 def test_after_an_erasure_the_key_opens_nothing_of_the_person(desk, engine, location, tmp_path):
     busy_day(desk)
     key = desk.person("ID-31415926").key
-    with desk.changing():
+    with desk.transaction():
         for number in range(300):  # their rows move as the tables grow
             desk.enroll(str(number))
-    with desk.registry.database.transaction() as connection:
-        tables = schema.person_secrets, schema.images, schema.summaries, schema.details, schema.visits
+    with desk.ledger.registry.database.transaction() as connection:
+        tables = schema.person_secrets, schema.images, schema.summaries, schema.details, schema.visits, schema.histories
         sealed = [
             row for table in tables for row in connection.scalars(select(table.c.sealed).where(table.c.person == key))
         ]
         sealed.append(connection.scalar(select(schema.people.c.sealed).where(schema.people.c.key == key)))
     desk.erase("ID-31415926")
-    back_up(desk, tmp_path / "later")
-    left = (tmp_path / "later").read_bytes() + (Path(location).read_bytes() if engine == "sqlite" else b"")
-    assert len(sealed) == 16
-    assert not [row for row in sealed if row[:20] in left or row[-20:] in left]
-    assert key not in desk.registry.keyring.secrets
+    desk.backups.write(tmp_path / "later")
+    left = (tmp_path / "later").read_bytes() + b"".join(path.read_bytes() for path in tmp_path.glob("registry.db*"))
+    assert len(sealed) == 17
+    assert not [row for row in sealed if row[8:28] in left or row[-20:] in left]
+    assert key not in desk.ledger.registry.keyring.secrets
     with Desk.open(tmp_path / "later", PASSPHRASE) as later:
         assert len(later.people()) == 300
 
 
 def test_an_erasure_cannot_be_forged_without_the_key(desk, location):
     desk.enroll("1")
-    with desk.registry.writing() as connection:
+    with desk.ledger.session.writing() as connection:
         connection.execute(schema.person_secrets.update().values(sealed=NO_SECRET))
     with pytest.raises(FingerdeskError, match="altered"), Desk.open(location, PASSPHRASE) as reopened:
         reopened.people()
@@ -95,4 +94,22 @@ def test_a_database_password_is_never_shown(postgres):
         with pytest.raises(FingerdeskError, match=r"does not exist|authentication failed") as failed:
             Desk.open(url, PASSPHRASE)
         assert PASSWORD not in str(failed.value)
-    assert without_password("postgresql://desk:p@ss@host/db?password=x") == "postgresql://desk@host/db?"
+
+
+@pytest.mark.parametrize(
+    ("url", "shown"),
+    [
+        ("postgresql://desk:hunter2@host:5433/db", "postgresql://desk@host:5433/db"),
+        ("postgresql://desk@corp:hunter2@host/db", "postgresql://desk%40corp@host/db"),
+        (
+            "postgres://desk@host/db?sslpassword=hunter2&sslmode=require&password=hunter2",
+            "postgres://desk@host/db?sslmode=require",
+        ),
+        ("postgresql://desk:hunter2@hunter2@host/db", "postgresql://"),
+        ("postgresql://desk:a@hunter2/hunter2@host/db", "postgresql://"),
+        ("postgresql://desk:hunter2/db", "postgresql://"),
+        ("/data/a:b@c.db", "/data/a:b@c.db"),
+    ],
+)
+def test_a_database_password_is_taken_out_of_a_url(url, shown):
+    assert without_password(url) == shown

@@ -9,9 +9,9 @@ from sqlalchemy import select, text
 
 from fingerdesk import Desk, FingerdeskError
 from fingerdesk.files.images import encode_image
+from fingerdesk.model.errors import Damaged, WrongPassphrase
 from fingerdesk.registry import schema
-from fingerdesk.registry.errors import Damaged, NoRegistry, WrongPassphrase
-from tests.support import PASSPHRASE, both_engines, pixels, prints, sample
+from tests.support import PASSPHRASE, both_engines, pixels, prints, refused, sample
 
 
 @both_engines
@@ -25,8 +25,8 @@ def test_people_images_and_templates_come_back(desk, location):
 
 @both_engines
 def test_the_migrations_make_the_schema(desk):
-    assert desk.registry.database.format() == schema.FORMAT
-    with desk.registry.database.transaction() as connection:
+    assert desk.ledger.registry.database.format() == schema.FORMAT
+    with desk.ledger.registry.database.transaction() as connection:
         assert compare_metadata(MigrationContext.configure(connection), schema.metadata) == []
 
 
@@ -56,7 +56,7 @@ def test_a_wrong_passphrase_or_operator_is_refused(desk, location, passphrase, o
 def test_a_row_moved_to_another_place_is_noticed(desk, location, table):
     desk.enroll("1", "", prints(1))
     desk.enroll("2", "", prints(2))
-    with desk.registry.writing() as connection:
+    with desk.ledger.session.writing() as connection:
         connection.execute(table.update().values(sealed=connection.scalar(select(table.c.sealed))))
     with pytest.raises(Damaged), Desk.open(location, PASSPHRASE) as reopened:
         reopened.identify(sample(1, 5))
@@ -64,23 +64,24 @@ def test_a_row_moved_to_another_place_is_noticed(desk, location, table):
 
 @both_engines
 def test_an_enrollment_that_fails_midway_leaves_nothing(desk, monkeypatch):
-    monkeypatch.setattr(desk.registry.templates, "save", lambda *_: 1 / 0)
+    monkeypatch.setattr(desk.ledger.registry.templates, "save", lambda *_: 1 / 0)
     with pytest.raises(ZeroDivisionError):
         desk.enroll("1", "", prints(1))
-    with desk.registry.database.transaction() as connection:
-        assert connection.execute(select(schema.images)).all() == desk.people() == []
+    with desk.ledger.session.reading() as connection:
+        assert connection.execute(select(schema.images)).all() == []
+    assert desk.people() == []
 
 
 @both_engines
 def test_a_registry_from_a_newer_release_is_left_alone(desk, location):
-    with desk.registry.writing() as connection:
+    with desk.ledger.session.writing() as connection:
         connection.execute(text("UPDATE alembic_version SET version_num = '999'"))
     with pytest.raises(FingerdeskError, match="newer"):
         Desk.open(location, PASSPHRASE)
 
 
 def test_opening_creates_nothing(location):
-    with pytest.raises(NoRegistry):
+    with refused("no-registry"):
         Desk.open(location, PASSPHRASE)
     assert not Path(location).exists()
 

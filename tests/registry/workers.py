@@ -5,9 +5,8 @@ from pathlib import Path
 
 from fingerdesk import Desk, FingerdeskError
 from fingerdesk.desk.exchange.importing import import_folder
-from fingerdesk.desk.safekeeping import restore
 from fingerdesk.desk.warm_up import warm_up_matcher
-from tests.support import PASSPHRASE, prints
+from tests.support import ADMIN, PASSPHRASE, prints
 
 FINGERS = range(1, 14)
 PROCESSES = multiprocessing.get_context("forkserver")
@@ -36,7 +35,7 @@ def follow(location, plan, parent):
             elif action == "erase":
                 desk.erase(str(100 + what))
             else:
-                restore(desk, Path(what), "admin", PASSPHRASE)
+                desk.restore(Path(what), ADMIN)
             parent.send("done")
 
 

@@ -8,14 +8,14 @@ from zipfile import ZIP_DEFLATED, ZipFile
 
 from fingerdesk.desk.desk import Desk
 from fingerdesk.desk.exchange.converting import HOLD_SEVERAL, FingerView, write_prints
+from fingerdesk.desk.ledger.ledger import Who
 from fingerdesk.files.images import ending_of
 from fingerdesk.files.outputs import private_file, write_private
 from fingerdesk.files.transactions import encode_transaction
 from fingerdesk.language import tr
 from fingerdesk.model.errors import FingerdeskError
 from fingerdesk.model.prints import Print
-from fingerdesk.model.records import Person
-from fingerdesk.registry.operators import Role
+from fingerdesk.model.records import Person, Status, local_day
 
 Table = Iterator[Sequence[object]]
 
@@ -23,10 +23,12 @@ PERSON_ENDINGS = ".zip", ".an2", ".eft", *HOLD_SEVERAL
 
 
 def people_table(desk: Desk) -> Table:
-    _permit(desk, "exported the list of people")
-    yield "ID", "Name", "Notes", "Fingers", "Impressions", "Consent"
-    for person in desk.people():
-        consent = "" if person.consent is None else "given" if person.consent.given else "refused"
+    desk.permit_export("people")
+    with desk.ledger.reading() as people:
+        everyone = [people.by_id[key] for key in sorted(people.by_id)]
+    yield tr("ID"), tr("Name"), tr("Notes"), tr("Fingers"), tr("Impressions"), tr("Consent")
+    for person in everyone:
+        consent = "" if person.consent is None else tr("given") if person.consent.given else tr("refused")
         yield (
             person.id,
             person.name,
@@ -39,27 +41,29 @@ def people_table(desk: Desk) -> Table:
 
 def visit_table(desk: Desk, day: date) -> Table:
     """The day and the times are this computer's."""
-    _permit(desk, "exported a day's visits")
-    with desk.reading() as mirror:
+    desk.permit_export("visits")
+    with desk.ledger.reading() as people:
         visits = [
-            (datetime.fromisoformat(v.time).astimezone(), mirror.people[v.person], v) for v in desk.registry.visits()
+            (visit, people.of_record(visit.record))
+            for visit in desk.ledger.registry.visits()
+            if local_day(visit.time) == day
         ]
-    yield "Time", "ID", "Name", "How", "Operator"
-    for time, person, visit in visits:
-        if time.date() == day:
-            yield f"{time:%Y-%m-%d %H:%M:%S}", person.id, person.name, visit.how, visit.operator
+    yield tr("Time"), tr("ID"), tr("Name"), tr("How"), tr("Operator")
+    for visit, person in visits:
+        if person and person.status is Status.ENROLLED:
+            time = datetime.fromisoformat(visit.time).astimezone()
+            yield f"{time:%Y-%m-%d %H:%M:%S}", person.id, person.name, visit.words, visit.operator
 
 
-def export_person(desk: Desk, person_id: str, path: Path, edition: int | None = None) -> None:
+def export_person(desk: Desk, who: Who, path: Path, edition: int | None = None) -> None:
     """By the path's ending: all that is held on them, an ANSI/NIST transaction, or a template of their fingers."""
     ending = path.suffix.lower()
     if ending not in PERSON_ENDINGS:
         raise FingerdeskError(
             "unknown-format", tr("The file's name must end in one of {0}.").format(", ".join(PERSON_ENDINGS))
         )
-    with desk.changing(Role.ADMINISTRATOR) as mirror:
-        person = mirror.person(person_id)
-        desk.registry.log("exported a person's data", person.key)
+    with desk.ledger.reading():
+        desk.permit_export(person=(person := desk.ledger.find(who, "label")))
         if ending == ".zip":
             _write_archive(desk, person, path)
         elif not person.impressions:
@@ -89,7 +93,7 @@ def _write_archive(desk: Desk, person: Person, path: Path) -> None:
     with private_file(path) as file, ZipFile(file, "w", ZIP_DEFLATED) as archive:
         impressions = []
         for number, impression in enumerate(person.impressions, 1):
-            data = desk.registry.image(impression.key) or b""
+            data = desk.ledger.registry.image(impression.key) or b""
             archive.writestr(name := f"{impression.finger.slug}-{number}{ending_of(data)}", data)
             impressions.append(
                 {"file": name, "finger": impression.finger.slug, "taken": impression.taken, "dpi": impression.dpi}
@@ -99,15 +103,13 @@ def _write_archive(desk: Desk, person: Person, path: Path) -> None:
             "name": person.name,
             "notes": person.notes,
             "consent": person.consent and person.consent._asdict(),
-            "exceptions": {excuse.finger.slug: excuse.reason for excuse in person.excuses},
+            "exceptions": {exception.finger.slug: exception.reason for exception in person.exceptions},
             "impressions": impressions,
             "visits": [
-                {"time": v.time, "how": v.how, "operator": v.operator} for v in desk.registry.visits(person.key)
+                {"time": v.time, "how": v.how, "reason": v.reason, "operator": v.operator}
+                for v in desk.ledger.registry.visits(person.records)
             ],
+            "joined": [{"id": other.id, "name": other.name} for other in person.joined if other.id],
+            "history": [entry.as_json for entry in desk.history(person)],
         }
         archive.writestr("person.json", json.dumps(details, indent=1, ensure_ascii=False))
-
-
-def _permit(desk: Desk, action: str) -> None:
-    with desk.exclusive(Role.ADMINISTRATOR):
-        desk.registry.log(action)

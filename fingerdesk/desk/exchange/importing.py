@@ -10,8 +10,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from fingerdesk.analysis.reading import read_part
-from fingerdesk.desk.checks import FingerPrints
 from fingerdesk.desk.desk import Desk
+from fingerdesk.desk.enrollment.touches import FingerPrints
 from fingerdesk.files.contents import AS_FOUND, NO_FINGER, Part, ReadOptions, read_contents
 from fingerdesk.files.folders import labelled_images
 from fingerdesk.files.rosters import Roster
@@ -178,7 +178,7 @@ def _enroll(desk: Desk, applicant: _Applicant, found: list[_Found]) -> Iterator[
     try:
         if fingers or applicant.source:
             enrollment = desk.enroll(
-                applicant.id, applicant.name, list(map(FingerPrints._make, fingers.values())), notes=applicant.notes
+                applicant.id, applicant.name, [FingerPrints(*own) for own in fingers.values()], notes=applicant.notes
             )
             reasons |= {refusal.source: refusal.reason for refusal in enrollment.refused}
             saved = {sample.source for sample in enrollment.enrolled} | (

@@ -1,27 +1,30 @@
-"""Takes in another desk's work from its backup. Doing it twice changes nothing."""
+"""Takes in another desk's work from its backup. The order of merges, and repeating one, make no difference."""
 
-from collections import Counter
 from collections.abc import Mapping
-from contextlib import closing
-from dataclasses import dataclass, field, replace
-from itertools import count
+from contextlib import suppress
+from dataclasses import dataclass, field
 from pathlib import Path
 
-from fingerdesk.desk import records
-from fingerdesk.desk.checks import find_twins, is_holder
-from fingerdesk.desk.desk import Desk
-from fingerdesk.desk.enrollment import SAME_FINGER
-from fingerdesk.desk.mirror import Mirror, derive
-from fingerdesk.methods import MATCHER
-from fingerdesk.methods.gallery import Template
-from fingerdesk.model.records import Doubt, Person
-from fingerdesk.registry.copying import open_backup
-from fingerdesk.registry.keyring import Gone
-from fingerdesk.registry.operators import Role
-from fingerdesk.registry.store import Registry
-from fingerdesk.runtime import Progress, no_progress, with_progress
+import numpy as np
 
-SAME_ID = "the same ID"
+from fingerdesk.desk.desk import Desk
+from fingerdesk.desk.ledger.ledger import Ledger
+from fingerdesk.desk.ledger.saving import find_duplicates
+from fingerdesk.desk.ledger.uniting import Source, add_erasures, add_histories, new_erasures, take_in, with_news
+from fingerdesk.language import tr
+from fingerdesk.methods import MATCHER
+from fingerdesk.model.actions import Action
+from fingerdesk.model.concerns import concerns
+from fingerdesk.model.history.changes import Duplicate, History
+from fingerdesk.model.records import Person, Status
+from fingerdesk.model.roles import Credentials, Role
+from fingerdesk.model.rules import Trial, in_use
+from fingerdesk.model.text import some_of
+from fingerdesk.registry.backup.opening import open_backup
+from fingerdesk.runtime import Progress, no_progress, with_progress
+from fingerdesk.search.people import PeopleCache, searched
+
+Finding = tuple[str, str, str]  # a person's ID, the other's or "", and a concern's code
 
 
 @dataclass
@@ -29,117 +32,89 @@ class MergeReport:
     added: int = 0
     updated: int = 0
     erased: int = 0
-    flagged: list[tuple[str, str, str]] = field(default_factory=list)  # two IDs, and what they share
+    visits: int = 0
+    flagged: list[Finding] = field(default_factory=list)  # doubts about fingers
+    conflicts: list[Finding] = field(default_factory=list)  # to look at
+    held: list[str] = field(default_factory=list)  # IDs
+    safety_copy: str = field(default="", compare=False)
 
-
-def merge(desk: Desk, path: Path, operator: str, passphrase: str, progress: Progress = no_progress) -> MergeReport:
-    """`operator` and `passphrase` are the other desk's. It is one transaction."""
-    desk.registry.require(Role.ADMINISTRATOR)
-    desk.prepare(progress)
-    with (
-        closing(open_backup(path, operator, passphrase, progress)) as source,
-        desk.changing(Role.ADMINISTRATOR) as mirror,
-    ):
-        source.require(Role.ADMINISTRATOR)
-        theirs = source.changed_people(-1)[1]
-        merger = _Merger(mirror, source)
-        merger.carry_erasures(theirs)
-        living = [
-            person for person in theirs.values() if isinstance(person, Person) and person.key not in mirror.erased
-        ]
-        living.sort(key=lambda person: not merger.counterparts(person))  # known ones first: they may free an ID
-        for person in with_progress(living, len(living), progress):
-            merger.take(person)
-        mirror.registry.log("merged another desk's registry")
-    return merger.report
-
-
-class _Merger:
-    def __init__(self, mirror: Mirror, source: Registry) -> None:
-        self._mirror, self._source = mirror, source
-        self._owners = {key: person.key for person in mirror.people.values() for key in person.keys}
-        self._visits = {visit.key for visit in mirror.registry.visits()}
-        self._new_visits = Counter(visit.person for visit in source.visits() if visit.key not in self._visits)
-        self.report = MergeReport()
-
-    def counterparts(self, theirs: Person) -> list[Person]:
-        """Our records that are known to be this person."""
-        keys = {self._owners[key] for key in theirs.keys if key in self._owners}
-        return sorted(
-            (self._mirror.people[key] for key in keys & self._mirror.people.keys()),
-            key=lambda ours: ours.key != theirs.key,
+    @property
+    def words(self) -> list[str]:
+        counts = tr("{0} added, {1} updated, {2} erased. Visits: {3}.").format(
+            self.added, self.updated, self.erased, self.visits
         )
+        more = {
+            tr("Flagged, with no plain match until settled: {0}."): [one for one, _, _ in self.flagged],
+            tr("Listed for a look: {0}."): [one for one, _, _ in self.conflicts],
+            tr("Held back for an administrator, as they may be erased people: {0}."): self.held,
+        }
+        return [counts, *(words.format(some_of(ids)) for words, ids in more.items() if ids)]
 
-    def carry_erasures(self, theirs: Mapping[int, Person | Gone]) -> None:
-        """An erasure at either desk reaches every record that either has joined to the erased one."""
-        mirror = self._mirror
-        erased = mirror.erased | {key for key, record in theirs.items() if record is Gone.ERASED}
-        everyone = [*mirror.people.values(), *(record for record in theirs.values() if isinstance(record, Person))]
-        while (
-            spread := {key for person in everyone if person.aliases and person.keys & erased for key in person.keys}
-            - erased
-        ):
-            erased |= spread
-        self.report.erased = len(erased & mirror.people.keys())
-        if erased - mirror.erased:
-            records.erase(mirror, erased - mirror.erased)
-            mirror.refresh()
 
-    def take(self, theirs: Person) -> None:
-        mirror = self._mirror
-        theirs = replace(theirs, doubts=tuple(doubt for doubt in theirs.doubts if doubt.other not in mirror.erased))
-        ours = self._our_record(theirs)
-        person = ours or Person(theirs.id, key=theirs.key)
-        if theirs.edited > person.edited:
-            person = replace(person, id=theirs.id, name=theirs.name, notes=theirs.notes, edited=theirs.edited)
-        person = self._with_free_id(person, ours)
-        if ours and records.united(person, theirs) == records.united(ours, ours) and not self._new_visits[theirs.key]:
-            return
-        person = records.absorb(mirror.registry, person, self._source, theirs)
-        self._owners |= dict.fromkeys(person.keys, person.key)
-        self.report.updated += ours is not None
-        self.report.added += ours is None
-        mirror.refresh()
-        self._flag_twins(person, [i.key for i in person.impressions if not ours or i not in ours.impressions])
+class _OnlyTried(Exception):
+    """Rolls the transaction back."""
 
-    def _our_record(self, theirs: Person) -> Person | None:
-        mirror = self._mirror
-        if known := self.counterparts(theirs):
-            ours = known[0]
-            for other in known[1:]:  # they have joined two of ours
-                ours = records.absorb(mirror.registry, ours, mirror.registry, other)
-                mirror.refresh()
-                self.report.updated += 1
-            return ours
-        holder = mirror.by_id.get(theirs.id)
-        return holder if holder and is_holder(mirror, holder, theirs.name, self._templates(theirs)) else None
 
-    def _templates(self, theirs: Person) -> list[Template]:
-        """Derived from the images where the other desk runs another extractor."""
-        stored = self._source.templates.whole(MATCHER.version, [impression.key for impression in theirs.impressions])
-        return [stored.get(i.key) or derive(MATCHER, (i, self._source.image(i.key)))[1] for i in theirs.impressions]
+def merge(
+    desk: Desk, path: Path, theirs: Credentials, progress: Progress = no_progress, *, dry_run: bool = False
+) -> MergeReport:
+    """`theirs` are an administrator's at the other desk. It is one transaction, after a safety copy."""
+    ledger, report = desk.ledger, MergeReport()
+    ledger.session.require(Role.ADMINISTRATOR)
+    with open_backup(path, *theirs, ledger.session.database.backend.folder, progress) as backup:
+        source = Source.of(backup)
+        with ledger.reading():
+            news = with_news(ledger, source, progress)
+            anything = news or new_erasures(ledger, source.erasures)
+        if anything:
+            ledger.prepare(progress)
+            report.safety_copy = "" if dry_run else str(desk.backups.safety_copy("merge", progress))
+        with suppress(_OnlyTried), ledger.writing(Role.ADMINISTRATOR) as people:
+            if anything:
+                before = {record: person for person in people.by_key.values() for record in person.records}
+                add_erasures(ledger, new_erasures(ledger, source.erasures))
+                report.visits = take_in(ledger, source, news, progress)
+                ledger.settle(progress)
+                _flag_duplicates(ledger, Trial(before, list(people.by_key.values()), (), True), source, progress)
+                _count(report, before, people)
+            if dry_run:
+                raise _OnlyTried
+            ledger.session.log(Action.MERGED)
+    return report
 
-    def _with_free_id(self, person: Person, ours: Person | None) -> Person:
-        """Two people never share an ID: the newcomer's is numbered, and the pair is flagged."""
-        by_id = self._mirror.by_id
-        holder = by_id.get(person.id)
-        if holder is None or holder.key == person.key:
-            return person
-        free = ours.id if ours else next(f"{person.id} ({n})" for n in count(2) if f"{person.id} ({n})" not in by_id)
-        if any(doubt.other in holder.keys for doubt in person.doubts):
-            return replace(person, id=free)
-        self.report.flagged.append((free, holder.id, SAME_ID))
-        return replace(person, id=free, doubts=(*person.doubts, Doubt(holder.key, SAME_ID)))
 
-    def _flag_twins(self, person: Person, new_impressions: list[int]) -> None:
-        mirror = self._mirror
-        mirror.gallery(MATCHER)
-        twins = find_twins(
-            mirror, person, list(mirror.registry.templates.whole(MATCHER.version, new_impressions).values())
-        )
-        if twins:
-            mirror.registry.save(
-                replace(person, doubts=(*person.doubts, *(Doubt(twin.person.key, SAME_FINGER) for twin in twins)))
-            )
-            self.report.flagged += [(person.id, twin.person.id, SAME_FINGER) for twin in twins]
-            mirror.refresh()
+def _flag_duplicates(ledger: Ledger, trial: Trial, source: Source, progress: Progress) -> None:
+    """Prints that were both in use at either desk were compared there. So those new here meet those new there."""
+    sides = trial.unsearched, (in_use(trial.after) - source.in_use) | trial.parted
+    fewer, more = sorted(sides, key=len)
+    if not fewer:
+        return
+    everyone = ledger.galleries.of(MATCHER)
+    gallery = everyone.only(np.isin(everyone.impressions, list(more)))
+    probes = [(person, prints) for person in trial.after if (prints := [i for i in searched(person) if i.key in fewer])]
+    found: dict[int, list[Duplicate]] = {}
+    for probe in with_progress(probes, len(probes), progress):
+        for record, duplicates in find_duplicates(ledger, ledger.derivation(), [probe], gallery).items():
+            found.setdefault(record, []).extend(duplicates)
+    add_histories(ledger, (History(record, (), frozenset(duplicates)) for record, duplicates in found.items()))
+    ledger.settle()
+
+
+def _count(report: MergeReport, before: Mapping[int, Person], people: PeopleCache) -> None:
+    known = {person.key: person for person in before.values()}
+    report.erased = sum(p.status is Status.ENROLLED and p.key in people.erasures for p in known.values())
+    for person in sorted(people.by_key.values(), key=lambda person: person.id):
+        if (was := next((before[key] for key in person.records if key in before), None)) is person:
+            continue
+        if person.status is Status.HELD and not (was and was.status is Status.HELD):
+            report.held.append(person.id)
+        if person.status is Status.ENROLLED:
+            report.added += was is None
+            report.updated += was is not None and was != person
+            old = {(one.code, one.other and one.other.key) for one in concerns(was, known)} if was else set()
+            for code, _, other, flag in concerns(person, people.by_key):
+                findings = report.flagged if flag else report.conflicts
+                if (code, other and other.key) not in old and not (
+                    other and other.id < person.id
+                ):  # a pair counts once
+                    findings.append((person.id, other.id if other else "", code))

@@ -5,7 +5,6 @@ from collections.abc import Callable
 from PySide6.QtGui import QFontDatabase
 from PySide6.QtWidgets import QDialog, QWidget
 
-from fingerdesk.desk import administration
 from fingerdesk.gui.widgets.dialogs import confirm, show, tell
 from fingerdesk.gui.widgets.form import Form, Work, ignoring_progress, new_passphrase_fields, typed_twice
 from fingerdesk.gui.widgets.parts import STRETCH, Banner, button, column, field, number, row, switch
@@ -16,7 +15,7 @@ from fingerdesk.model.text import clean_reason
 
 def change_passphrase(workspace: Workspace, parent: QWidget) -> None:
     def prepare() -> Work:
-        return ignoring_progress(administration.change_passphrase, workspace.desk, old.text(), typed_twice(new))
+        return ignoring_progress(workspace.desk.accounts.change_passphrase, old.text(), typed_twice(new))
 
     old, new = field(tr("Present passphrase"), secret=True), new_passphrase_fields()
     intro = tr("Earlier backups will still open with the present passphrase.")
@@ -34,19 +33,19 @@ def change_passphrase(workspace: Workspace, parent: QWidget) -> None:
 def replace_recovery_key(workspace: Workspace, parent: QWidget) -> None:
     def replace() -> None:
         workspace.errands.run(
-            "", lambda _: administration.new_recovery_key(workspace.desk), lambda key: show_recovery_key(parent, key)
+            "", lambda _: workspace.desk.accounts.new_recovery_key(), lambda key: show_recovery_key(parent, key)
         )
 
     confirm(parent, tr("The present recovery key will stop working."), tr("Make a new one"), replace)
 
 
-def show_recovery_key(parent: QWidget, key: str, then: Callable[[], object] = lambda: None) -> None:
+def show_recovery_key(parent: QWidget, key: str, note: str = "", then: Callable[[], object] = lambda: None) -> None:
     dialog, banner = QDialog(parent), Banner()
     dialog.setWindowTitle(tr("Recovery key"))
     advice = tr(
         "It is shown only now, and it is the only way in if every passphrase is lost. Keep it away from this computer."
     )
-    banner.announce("warning", "key", tr("Write down this recovery key"), advice)
+    banner.announce("warning", "key", tr("Write down this recovery key"), f"{note} {advice}".strip())
     shown, font = field(tr("Recovery key"), text=key), QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont)
     font.setPointSize(15)
     shown.setFont(font)

@@ -4,20 +4,22 @@ from collections.abc import Callable
 from datetime import date
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Protocol, TypeVar
 
 from PySide6.QtWidgets import QWidget
 
-from fingerdesk.desk import safekeeping
+from fingerdesk.desk.backups.survey import RestoreReport
 from fingerdesk.desk.exchange import merging
-from fingerdesk.gui.widgets.dialogs import choose_file, choose_new_file, tell
-from fingerdesk.gui.widgets.form import Form
-from fingerdesk.gui.widgets.jobs import Lane
+from fingerdesk.gui.widgets.dialogs import choose_file, choose_new_file, confirm, show_error, tell
+from fingerdesk.gui.widgets.form import Form, Work
+from fingerdesk.gui.widgets.jobs import Cancelled, Lane
 from fingerdesk.gui.widgets.parts import field, isolated
 from fingerdesk.gui.workspace import Workspace
 from fingerdesk.language import tr
-from fingerdesk.registry.operators import DEFAULT_OPERATOR
-from fingerdesk.runtime import Progress
+from fingerdesk.model.roles import DEFAULT_OPERATOR, Credentials
+from fingerdesk.runtime import Progress, Result
+
+Report = TypeVar("Report", covariant=True)
 
 
 def back_up(workspace: Workspace, parent: QWidget) -> None:
@@ -26,10 +28,14 @@ def back_up(workspace: Workspace, parent: QWidget) -> None:
             isolated(path.name)
         )
         workspace.chores.run(
-            tr("Backing up"), partial(safekeeping.back_up, workspace.desk, path), lambda _: tell(parent, done)
+            tr("Backing up"), partial(workspace.desk.backups.write, path), lambda _: tell(parent, done)
         )
 
     choose_new_file(parent, tr("Back up"), f"fingerdesk-{date.today()}.fdbackup", start)
+
+
+class UseOfBackup(Protocol[Report]):
+    def __call__(self, path: Path, theirs: Credentials, progress: Progress, /, *, dry_run: bool) -> Report: ...
 
 
 def with_backup(
@@ -37,48 +43,77 @@ def with_backup(
     lane: Lane,
     verb: str,
     intro: str,
-    use: Callable[[Path, str, str, Progress], Any],
-    then: Callable[[Any], object],
+    use: UseOfBackup[Result],
+    plan: Callable[[Result], list[str]],
+    then: Callable[[Result], object],
 ) -> None:
-    """Ask for a backup, and for an administrator's name and passphrase in it."""
+    """Ask for a backup and one of its administrators, say what using it would do, and only then do it."""
 
     def ask(path: Path) -> None:
+        def prepare() -> Work:
+            theirs = Credentials(fields[0].text(), fields[1].text())
+            return lambda progress: (theirs, use(path, theirs, progress, dry_run=True))
+
+        def propose(theirs: Credentials, tried: Result) -> None:
+            def start() -> None:
+                lane.run(
+                    verb, lambda progress: use(path, theirs, progress, dry_run=False), then, partial(_failed, parent)
+                )
+
+            confirm(parent, "\n\n".join([tr("Nothing has been changed yet. If you go on:"), *plan(tried)]), verb, start)
+
         fields = [field(tr("Its administrator"), text=DEFAULT_OPERATOR), field(tr("Their passphrase"), secret=True)]
         Form(
             parent,
             lane,
-            verb,
+            tr("Preview"),
             intro.format(isolated(path.name)),
             fields,
-            lambda: partial(use, path, fields[0].text(), fields[1].text()),
-            then,
+            prepare,
+            lambda found: propose(*found),
         )
 
     choose_file(parent, verb, tr("Backups (*.fdbackup);;All files (*)"), ask)
 
 
+def _failed(parent: QWidget, error: Exception) -> None:
+    if not isinstance(error, Cancelled):
+        show_error(parent, error)
+
+
 def restore(workspace: Workspace, parent: QWidget) -> None:
-    def done(safety: Path) -> None:
+    def done(report: RestoreReport) -> None:
         workspace.reload_people()
-        tell(parent, tr("Restored. The registry as it was is kept in {0}.").format(isolated(str(safety))))
+        tell(parent, report.outcome)
 
     intro = tr(
         "The people here are replaced by those in {0}. A safety copy is made first, and erased people stay erased."
     )
-    with_backup(parent, workspace.chores, tr("Restore"), intro, partial(safekeeping.restore, workspace.desk), done)
+    with_backup(
+        parent, workspace.chores, tr("Restore"), intro, workspace.desk.restore, lambda report: report.warnings, done
+    )
 
 
 def merge(workspace: Workspace, parent: QWidget) -> None:
     def done(report: merging.MergeReport) -> None:
         workspace.reload_people()
-        flagged = tr(" Pairs of records that may be one person: {0}. They are flagged on the People tab.")
-        summary = tr("Merged: {0} added, {1} updated, {2} erased.").format(report.added, report.updated, report.erased)
-        tell(parent, summary + (flagged.format(len(report.flagged)) if report.flagged else ""))
+        review = [tr("Tick “to review” in People to settle them.")] if len(report.words) > 1 else []
+        tell(parent, "\n\n".join([tr("Merged."), *report.words, *review]))
 
-    intro = tr("The people in {0} are added to this registry. Anyone erased at either desk is erased here.")
-    with_backup(parent, workspace.chores, tr("Merge"), intro, partial(merging.merge, workspace.desk), done)
+    intro = tr(
+        "The work in {0} is added to this registry, after a safety copy. Anyone erased at either desk is erased here."
+    )
+    with_backup(
+        parent,
+        workspace.chores,
+        tr("Merge"),
+        intro,
+        partial(merging.merge, workspace.desk),
+        lambda report: report.words,
+        done,
+    )
 
 
 def rebuild(workspace: Workspace, parent: QWidget) -> None:
     done = tr("The templates are up to date.")
-    workspace.chores.run(tr("Rebuilding"), partial(safekeeping.rebuild, workspace.desk), lambda _: tell(parent, done))
+    workspace.chores.run(tr("Rebuilding"), workspace.desk.rebuild, lambda _: tell(parent, done))

@@ -6,13 +6,13 @@ from PySide6.QtCore import QEvent, QObject, Qt, QTimer, Signal
 from PySide6.QtGui import QGuiApplication, QWindow
 from PySide6.QtWidgets import QDialog, QStackedWidget, QWidget
 
-from fingerdesk.desk.administration import sign_in_again
 from fingerdesk.gui.widgets.form import form_layout
 from fingerdesk.gui.widgets.jobs import Lane
 from fingerdesk.gui.widgets.parts import STRETCH, Banner, button, column, field, framed, row
 from fingerdesk.gui.workspace import Workspace
 from fingerdesk.language import tr
 from fingerdesk.logs import explain
+from fingerdesk.model.errors import SignedOut
 
 ACTIVITY = {QEvent.Type.KeyPress, QEvent.Type.MouseButtonPress, QEvent.Type.MouseMove, QEvent.Type.Wheel}
 
@@ -45,6 +45,7 @@ class IdleLock(QStackedWidget):
 
         self._passphrase.returnPressed.connect(self._unlock)
         workspace.arrived.connect(self._note_use)
+        workspace.signed_out.connect(self._sign_out)
         self._timer = QTimer(self)
         self._timer.timeout.connect(self._check)
         self._timer.start(1000)
@@ -80,19 +81,24 @@ class IdleLock(QStackedWidget):
             if dialog.isVisible():
                 dialog.reject()
         self._workspace.jobs.hold(except_for=self._lane)  # their results may open dialogs, with names in them
-        self._operator.setText(self._workspace.desk.registry.operator.name)
+        self._operator.setText(self._workspace.desk.operator.name)
         advice = tr("In the demo, no passphrase is needed.") if self._demo else tr("Any operator can sign in to go on.")
         self.banner.announce("neutral", "lock", tr("Locked"), advice)
         self.setCurrentIndex(1)
         self._passphrase.setFocus(Qt.FocusReason.OtherFocusReason)
         self.changed.emit(True)
 
+    def _sign_out(self) -> None:
+        if not self.locked:
+            self.lock()
+            self.banner.announce("warning", "lock", tr("Signed out"), str(SignedOut()))
+
     def _unlock(self) -> None:
         name, passphrase = self._operator.text(), self._passphrase.text()
         self._passphrase.clear()
         self._lane.run(
             "",
-            lambda _: None if self._demo else sign_in_again(self._workspace.desk, name, passphrase),
+            lambda _: None if self._demo else self._workspace.desk.accounts.sign_in_again(name, passphrase),
             self._open,
             lambda error: self.banner.announce("warning", "alert", tr("Still locked"), explain(error)),
         )

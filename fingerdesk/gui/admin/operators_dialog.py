@@ -4,15 +4,16 @@ from functools import partial
 
 from PySide6.QtWidgets import QDialog, QWidget
 
-from fingerdesk.desk.administration import add_operator, list_operators, remove_operator
-from fingerdesk.gui.widgets.dialogs import confirm, show_error
+from fingerdesk.desk.accounts import ShutOut
+from fingerdesk.gui.admin.accounts import show_recovery_key
+from fingerdesk.gui.widgets.dialogs import confirm, show_error, tell
 from fingerdesk.gui.widgets.form import Form, Work, ignoring_progress, new_passphrase_fields, typed_twice
 from fingerdesk.gui.widgets.jobs import Lane
 from fingerdesk.gui.widgets.parts import STRETCH, button, chooser, column, field, isolated, label, row
 from fingerdesk.gui.widgets.tables import Table
 from fingerdesk.gui.workspace import Workspace
 from fingerdesk.language import tr
-from fingerdesk.registry.operators import Operator, Role
+from fingerdesk.model.roles import Operator, Role
 
 
 class OperatorsDialog(QDialog):
@@ -22,7 +23,7 @@ class OperatorsDialog(QDialog):
         self._desk, self._lane = workspace.desk, Lane(workspace.jobs, self)
         columns = {
             tr("Name"): lambda known: known.name,
-            tr("Role"): lambda known: tr(known.role.capitalize()),
+            tr("Role"): lambda known: role_name(known.role),
         }
         self.table = Table(tr("Operators"), columns, [0, 16])
         self._for_one = [
@@ -45,22 +46,20 @@ class OperatorsDialog(QDialog):
 
     def _enable(self, known: Operator | None) -> None:
         for one in self._for_one:
-            one.setEnabled(known is not None and known.name != self._desk.registry.operator.name)
+            one.setEnabled(known is not None and known.name != self._desk.operator.name)
 
     def _reload(self, _: object) -> None:
         self._enable(None)
-        self._lane.run("", lambda _: list_operators(self._desk), self.table.set_rows)
+        self._lane.run("", lambda _: self._desk.accounts.operators(), self.table.set_rows)
 
     def _ask(self, known: Operator | None) -> None:
         def prepare() -> Work:
-            saving = partial(add_operator, replacing=known is not None)
-            return ignoring_progress(
-                saving, self._desk, name.text(), typed_twice(passphrases), Role(role.currentData())
-            )
+            saving = self._desk.accounts.reset if known else self._desk.accounts.add
+            return ignoring_progress(saving, name.text(), typed_twice(passphrases), Role(role.currentData()))
 
         name, passphrases = field(tr("Name"), text=known.name if known else ""), new_passphrase_fields()
         name.setReadOnly(known is not None)
-        role = chooser(tr("Role"), {tr(role.capitalize()): role for role in Role})
+        role = chooser(tr("Role"), {role_name(role): role for role in Role})
         role.setCurrentIndex(list(Role).index(known.role) if known else 0)
         intro = tr("Let them type their own passphrase.")
         Form(
@@ -76,6 +75,17 @@ class OperatorsDialog(QDialog):
     def _remove(self) -> None:
         name = self.table.current.name
         removing = partial(
-            self._lane.run, "", lambda _: remove_operator(self._desk, name), self._reload, partial(show_error, self)
+            self._lane.run, "", lambda _: self._desk.accounts.remove(name), self._removed, partial(show_error, self)
         )
         confirm(self, tr("{0} will no longer be able to sign in.").format(isolated(name)), tr("Remove"), removing)
+
+    def _removed(self, cost: ShutOut) -> None:
+        self._reload(None)
+        if cost.words:
+            tell(self, cost.words)
+        if cost.recovery_key:
+            show_recovery_key(self, cost.recovery_key, tr("The earlier one no longer works."))
+
+
+def role_name(role: Role) -> str:
+    return tr("Administrator") if role is Role.ADMINISTRATOR else tr("Operator")

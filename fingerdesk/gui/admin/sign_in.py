@@ -1,23 +1,27 @@
 """The first thing the operator sees: setting up a new registry, or opening one."""
 
 import os
-from functools import partial
+from pathlib import Path
 
 from PySide6.QtCore import QSettings, Signal
-from PySide6.QtWidgets import QDialog
+from PySide6.QtWidgets import QDialog, QLineEdit
 
+from fingerdesk.desk.backups.restoring import restore_at
+from fingerdesk.desk.backups.survey import RestoreReport
 from fingerdesk.desk.desk import Desk
-from fingerdesk.desk.safekeeping import restore_into_vacancy
+from fingerdesk.desk.locations import default_location, is_vacant, without_password
 from fingerdesk.gui.admin.accounts import show_recovery_key
 from fingerdesk.gui.admin.backups import with_backup
+from fingerdesk.gui.widgets.dialogs import choose_folder, tell
 from fingerdesk.gui.widgets.form import Form, Work, form_layout, ignoring_progress, new_passphrase_fields, typed_twice
 from fingerdesk.gui.widgets.jobs import JobBar, JobRunner, Lane
 from fingerdesk.gui.widgets.parts import STRETCH, Banner, button, column, field, label, row
+from fingerdesk.gui.widgets.theme import icon
 from fingerdesk.language import tr
 from fingerdesk.logs import explain
 from fingerdesk.model.errors import FingerdeskError
-from fingerdesk.registry.database import Database, default_location, without_password
-from fingerdesk.registry.operators import DEFAULT_OPERATOR, SHORTEST_PASSPHRASE
+from fingerdesk.model.roles import DEFAULT_OPERATOR, SHORTEST_PASSPHRASE, Credentials
+from fingerdesk.runtime import Progress
 
 
 class SignIn(QDialog):
@@ -34,7 +38,13 @@ class SignIn(QDialog):
         self.banner, self._place = Banner(), label(role="muted", wrap=True)
         self._operator = field(tr("Operator"), text=os.environ.get("FINGERDESK_OPERATOR") or DEFAULT_OPERATOR)
         self._passphrases = [field(tr("Passphrase"), secret=True), field(tr("Once more"), secret=True)]
-        self._form = form_layout([self._operator, *self._passphrases])
+        self._backups = field(tr("Daily backups in"), tr("Beside the registry. A folder on another disk is safer."))
+        browse = self._backups.addAction(icon("folder-open"), QLineEdit.ActionPosition.TrailingPosition)
+        browse.setToolTip(tr("Choose…"))
+        browse.triggered.connect(
+            lambda: choose_folder(self, tr("Keep the daily backups in"), lambda path: self._backups.setText(str(path)))
+        )
+        self._form = form_layout([self._operator, *self._passphrases, self._backups])
         self._restore = button(tr("Restore a backup…"), self._ask_for_backup)
         self._recover = button(tr("Forgot it…"), self._ask_for_recovery_key)
         self._go = button("", self._submit, primary=True)
@@ -43,9 +53,11 @@ class SignIn(QDialog):
             button(tr("Other registry…"), self._ask_for_location), self._restore, self._recover, STRETCH, self._go
         )
         self.setLayout(column(self.banner, self._form, self._place, JobBar(self.jobs), buttons, margin=16, spacing=12))
-        self.setMinimumWidth(560)
+        self.setMinimumWidth(640)
         self.finished.connect(self.jobs.close)
         self._show(False)
+        if settings.contains("registry"):  # an earlier release could leave a password in it
+            settings.setValue("registry", without_password(str(settings.value("registry"))))
         self._look_at(location or str(settings.value("registry", default_location())))
 
     def _look_at(self, location: str) -> None:
@@ -59,12 +71,12 @@ class SignIn(QDialog):
         self._location = location
         self._place.setText(tr("Registry: {0}").format(without_password(location)))
         self._go.setEnabled(False)
-        self._lane.run(tr("Connecting"), lambda _: Database.is_vacant(location), show, self._refuse)
+        self._lane.run(tr("Connecting"), lambda _: is_vacant(location), show, self._refuse)
 
     def _show(self, is_new: bool) -> None:
         self._is_new = is_new
         self._form.setRowVisible(self._passphrases[1], is_new)
-        self._restore.setVisible(is_new)
+        self._form.setRowVisible(self._backups, is_new)
         self._recover.setVisible(not is_new)
         self._go.setText(tr("Create registry") if is_new else tr("Sign in"))
         self._passphrases[0].setFocus()
@@ -81,15 +93,17 @@ class SignIn(QDialog):
             self._refuse(error)
             return
         self._go.setEnabled(False)
-        opening = ignoring_progress(
-            Desk.create if self._is_new else Desk.open, self._location, passphrase, self._operator.text()
-        )
+        who, folder = (self._location, passphrase, self._operator.text()), self._backups.text().strip()
+        if self._is_new:
+            opening = ignoring_progress(Desk.create, *who, Path(folder) if folder else None)
+        else:
+            opening = ignoring_progress(Desk.open, *who)
         self._lane.run("", opening, self._open, self._refuse)
 
     def _open(self, desk: Desk) -> None:
         if key := desk.recovery_key:
             desk.recovery_key = None
-            show_recovery_key(self, key, lambda: self._open(desk))
+            show_recovery_key(self, key, then=lambda: self._open(desk))
             return
         for entry in self._passphrases:
             entry.clear()
@@ -124,9 +138,20 @@ class SignIn(QDialog):
         )
 
     def _ask_for_backup(self) -> None:
-        intro = tr("This desk starts from {0}, with its operators and their passphrases.")
-        restoring = partial(restore_into_vacancy, self._location)
-        with_backup(self, self._lane, tr("Restore"), intro, restoring, lambda _: self._look_at(self._location))
+        def restore(path: Path, theirs: Credentials, progress: Progress, *, dry_run: bool) -> RestoreReport:
+            return restore_at(location, ours if ours.passphrase else theirs, path, theirs, progress, dry_run=dry_run)
+
+        def done(report: RestoreReport) -> None:
+            self._look_at(location)
+            tell(self, report.outcome)
+
+        location, ours = self._location, Credentials(self._operator.text(), self._passphrases[0].text())
+        intro = tr(
+            "The people here are replaced by those in {0}. The registry as it is, even if damaged, is kept aside."
+        )
+        if self._is_new:
+            intro = tr("This desk starts from {0}, with its operators and their passphrases.")
+        with_backup(self, self._lane, tr("Restore"), intro, restore, lambda report: report.warnings, done)
 
     def _ask_for_recovery_key(self) -> None:
         def prepare() -> Work:

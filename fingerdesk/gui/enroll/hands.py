@@ -49,10 +49,10 @@ class Hands(QWidget):
     def sizeHint(self) -> QSize:
         return QSize(WIDTH, HEIGHT)
 
-    def show_fingers(self, due: Finger | None, done: Collection[Finger], excused: Collection[Finger] = ()) -> None:
+    def show_fingers(self, due: Finger | None, done: Collection[Finger], excepted: Collection[Finger] = ()) -> None:
         self._due = due
         self._marks = dict.fromkeys(done, ("check-bold", TONES["good"])) | dict.fromkeys(
-            excused, ("close-thick", TONES["neutral"])
+            excepted, ("close-thick", TONES["neutral"])
         )
         if due:
             self._marks[due] = "fingerprint", ACCENT

@@ -6,11 +6,12 @@ from functools import partial
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QWidget
 
-from fingerdesk.desk.enrollment import Enrollment, EnrollmentOptions
-from fingerdesk.desk.sitting import DEFAULT_FINGERS, IMPRESSIONS_WANTED, EnrollmentDraft
-from fingerdesk.gui.enroll.consent_box import ConsentBox
+from fingerdesk.desk.enrollment.draft import DEFAULT_FINGERS, IMPRESSIONS_WANTED, EnrollmentDraft
+from fingerdesk.desk.enrollment.enrolling import Enrollment
+from fingerdesk.desk.enrollment.session import IdStatus, Unanswered, id_status
 from fingerdesk.gui.enroll.hands import Hands
-from fingerdesk.gui.enroll.saving import Saving
+from fingerdesk.gui.enroll.questions import Questions
+from fingerdesk.gui.widgets.consent_box import ConsentBox
 from fingerdesk.gui.widgets.dialogs import confirm
 from fingerdesk.gui.widgets.form import Form, ignoring_progress
 from fingerdesk.gui.widgets.jobs import Lane
@@ -21,7 +22,9 @@ from fingerdesk.gui.workspace import Workspace
 from fingerdesk.language import tr
 from fingerdesk.logs import explain
 from fingerdesk.methods.sample import Refusal, Sample
+from fingerdesk.model.errors import FingerdeskError
 from fingerdesk.model.records import Person
+from fingerdesk.model.refusals import AlreadyEnrolled
 from fingerdesk.model.text import clean_reason
 
 
@@ -30,29 +33,48 @@ class EnrollTab(QWidget):
         super().__init__()
         self._workspace = workspace
         self._lane = Lane(workspace.jobs)
-        self.draft = EnrollmentDraft()  # changed only on the lane, so that touches apply in the order they came
-        self._returning: Person | None = None  # someone whose fingers are being added or retaken
+        self.session = (
+            workspace.desk.begin_enrolling()
+        )  # its draft changes only on the lane, so touches keep their order
+        self._questioned: list[Sample] = []  # touches that wait for the operator to say whose they are
+        self._filled_name = ""  # from the ID's record, not typed
+        self._saving = False
 
         self._id, self._name = field(tr("ID")), field(tr("Name"), tr("Optional"))
+        self.id_status = label(role="muted", wrap=True)
+        self.id_status.setAccessibleName(tr("About this ID"))
         self._consent, self.banner, self.hands = ConsentBox(), Banner(), Hands()
         self.thumbnails = Thumbnails(tr("Impressions taken"), tr("Impressions appear here as they are taken."))
         self._retake = button(tr("Re&take finger"), lambda: self._step(EnrollmentDraft.retaking), "restore")
-        self._excuse = button(tr("&Cannot scan…"), self._ask_excuse, "hand-back-right-off")
+        self._exception = button(tr("&Cannot scan…"), self._ask_exception, "hand-back-right-off")
         self._save = button(tr("Save"), self.save, "content-save", primary=True)
         details = row(label(tr("I&D"), of=self._id), (self._id, 1), label(tr("&Name"), of=self._name), (self._name, 2))
         actions = row(
             self._retake,
-            self._excuse,
+            self._exception,
             button(tr("Start &over"), self._ask_to_start_over, "close"),
             STRETCH,
             self._save,
         )
         self.setLayout(
-            column(details, self._consent, self.banner, (self.hands, 1), self.thumbnails, actions, margin=12)
+            column(
+                details,
+                self.id_status,
+                self._consent,
+                self.banner,
+                (self.hands, 1),
+                self.thumbnails,
+                actions,
+                margin=12,
+            )
         )
         self.thumbnails.setFixedHeight(self.thumbnails.minimumHeight())
 
-        self._id.returnPressed.connect(self._look_up)
+        self._id.returnPressed.connect(self._name.setFocus)
+        self._id.textChanged.connect(self._look_up)
+        for entry in self._id, self._name:
+            entry.textEdited.connect(lambda: self._show(self.session.draft))
+        workspace.people_changed.connect(self._look_up)
         self._name.returnPressed.connect(self._consent.setFocus)
         self._consent.answered.connect(self._answered)
         self.hands.chosen.connect(lambda finger: self._step(lambda draft: draft.choosing(finger)))
@@ -60,10 +82,11 @@ class EnrollTab(QWidget):
         self._save.setAutoDefault(True)
         workspace.arrived.connect(self._take)
         self._consent.ask(workspace.consent_wording)
-        self._show(self.draft)
+        self._show(self.session.draft)
+        self._look_up()
 
     def showEvent(self, event: QShowEvent) -> None:
-        self._workspace.finger_due = self.draft.finger or DEFAULT_FINGERS[0]
+        self._show(self.session.draft)
         if not self._id.text():
             self._id.setFocus()
         if self._consent.consent is None:
@@ -77,32 +100,41 @@ class EnrollTab(QWidget):
 
         def begin() -> None:
             self._start_over()
-            self._returning = person
-            self._id.setText(person.id)
-            self._name.setText(person.name)
+            self._switch_to(person)
+            self.session.answer(person.id, retake=True)
             self.hands.setFocus()
 
         self._unless_unsaved(begin)
 
+    def _switch_to(self, person: Person) -> None:
+        self._id.setText(person.id)
+        self._name.setText(person.name)
+        self._filled_name = person.name
+
     def _look_up(self) -> None:
-        """Someone on the roster need not be typed again."""
-        known = next(
-            (
-                person
-                for person in self._workspace.directory.search(self._id.text())
-                if person.id == self._id.text().strip()
-            ),
-            None,
-        )
-        if known and not self._name.text():
-            self._name.setText(known.name)
-        self._name.setFocus()
+        """Say whose the ID is. Someone on the roster need not be typed again."""
+        try:
+            status, person = id_status(self._workspace.directory, self._id.text())
+            words = {
+                IdStatus.NEW: tr("A new ID."),
+                IdStatus.SIMILAR: tr("A new ID, but easily taken for that of {0}."),
+                IdStatus.ON_ROSTER: tr("On the roster, with no prints yet: {0}."),
+                IdStatus.ENROLLED: tr("Already enrolled, with prints: {0}."),
+                IdStatus.REFUSED: tr("Known, and has refused consent: {0}."),
+            }[status].format(person and person_name(person))
+        except FingerdeskError as error:
+            status, person, words = (
+                IdStatus.NEW,
+                None,
+                str(error) if self._id.text().strip() else tr("Type the person's ID."),
+            )
+        self.id_status.setText(words)
+        if self._name.text() == self._filled_name:
+            self._filled_name = person.name if person and status is not IdStatus.SIMILAR else ""
+            self._name.setText(self._filled_name)
 
     def _answered(self) -> None:
-        if (consent := self._consent.consent) and not consent.given:
-            self._step(lambda _: EnrollmentDraft({}, None))
-        elif not self.draft.touches:
-            self._step(lambda _: EnrollmentDraft())
+        self._on_lane(partial(self.session.note_consent, self._consent.consent))
         self.hands.setFocus()
 
     def _take(self, reading: Sample | Refusal) -> None:
@@ -111,19 +143,29 @@ class EnrollTab(QWidget):
         if isinstance(reading, Refusal):
             self._warn(tr("Not taken"), reading.reason)
         else:
-            self._step(lambda draft: draft.adding(reading))
+            self._on_lane(partial(self.session.touch, reading, self._id.text()), reading)
 
     def _step(self, change: Callable[[EnrollmentDraft], EnrollmentDraft]) -> None:
-        def apply(_: object) -> EnrollmentDraft:
-            self.draft = change(self.draft)
-            return self.draft
+        self._on_lane(partial(self.session.redraft, change))
 
-        self._lane.run(
-            tr("Checking the print"),
-            apply,
-            self._show,
-            lambda error: self._warn(tr("Not taken"), explain(error)),
-        )
+    def _on_lane(self, act: Callable[[], EnrollmentDraft], touch: Sample | None = None) -> None:
+        def refused(error: Exception) -> None:
+            self._warn(tr("Not taken"), explain(error))
+            if touch and isinstance(error, AlreadyEnrolled):
+                self._questioned.append(touch)
+                if len(self._questioned) == 1:
+                    self._questions(self._take_questioned).review(error, touch, self._questioned.clear)
+
+        self._lane.run(tr("Checking the print"), lambda _: act(), self._show, refused)
+
+    def _take_questioned(self) -> None:
+        touches, self._questioned = self._questioned, []
+        for touch in touches:
+            self._take(touch)
+
+    def _questions(self, again: Callable[[], object]) -> Questions:
+        typed = self._id.text(), self._name.text()
+        return Questions(self._workspace, self, self._lane, self.session, typed, self._switch_to, again)
 
     def _show(self, draft: EnrollmentDraft) -> None:
         taken = [(prints.finger, sample) for prints in draft.fingers for sample in prints.samples]
@@ -132,17 +174,18 @@ class EnrollTab(QWidget):
         )
         self.thumbnails.scrollToBottom()
         self.hands.show_fingers(
-            draft.finger, [prints.finger for prints in draft.fingers], [excuse.finger for excuse in draft.excuses]
+            draft.finger, [prints.finger for prints in draft.fingers], [one.finger for one in draft.exceptions]
         )
         self._retake.setEnabled(bool(taken))
-        self._excuse.setEnabled(draft.finger is not None)
+        self._exception.setEnabled(draft.finger is not None)
         if draft.finger is None:
             title = tr("All taken") if taken else tr("No prints will be stored")
             self.banner.announce(
                 "good", "check-circle", title, tr("Check the ID and the name, then press Enter to save.")
             )
             return
-        self._workspace.finger_due = draft.finger
+        if self.isVisible():
+            self._workspace.finger_due = draft.finger
         count = len(draft.touches[draft.finger])
         title = tr("{0}: touch {1} of {2}").format(
             finger_name(draft.finger), count + 1, max(IMPRESSIONS_WANTED, count + 1)
@@ -154,9 +197,9 @@ class EnrollTab(QWidget):
         return tr("quality {0}").format(sample.quality) if sample.analysis else tr("template")
 
     def _warn(self, title: str, reason: str) -> None:
-        self.banner.announce("warning", "alert", title, tr(reason))
+        self.banner.announce("warning", "alert", title, reason)
 
-    def _ask_excuse(self) -> None:
+    def _ask_exception(self) -> None:
         reasons = [
             tr("The ridges are worn"),
             tr("Injured or bandaged"),
@@ -173,11 +216,11 @@ class EnrollTab(QWidget):
             intro,
             [reason],
             lambda: ignoring_progress(clean_reason, reason.currentText()),
-            lambda why: self._step(partial(EnrollmentDraft.excusing, reason=why)),
+            lambda why: self._step(partial(EnrollmentDraft.excepting, reason=why)),
         )
 
     def _unless_unsaved(self, then: Callable[[], None]) -> None:
-        if self.draft.fingers:
+        if self.session.draft.fingers:
             confirm(self, tr("The prints taken so far are not saved."), tr("Discard them"), then)
         else:
             then()
@@ -186,36 +229,47 @@ class EnrollTab(QWidget):
         self._unless_unsaved(self._start_over)
 
     def _start_over(self) -> None:
-        self._returning = None
+        self._lane.forget()
+        self.session, self._questioned, self._saving = self._workspace.desk.begin_enrolling(), [], False
         self._id.clear()
         self._name.clear()
+        self._filled_name = ""
         self._consent.ask(self._workspace.consent_wording)
         self._id.setFocus()
-        self._step(lambda _: EnrollmentDraft())
+        self._show(self.session.draft)
         self._workspace.present(None)
         self._workspace.rearm_wanted.emit()
 
     def save(self) -> None:
-        consent, draft = self._consent.consent, self.draft
-        returning = self._returning if self._returning and self._returning.id == self._id.text() else None
-        if consent is None and not (returning and returning.consent):
-            self._warn(tr("Not saved"), tr("Record the answer to the consent question first."))
-            self._consent.setFocus()
-            return
-        options = EnrollmentOptions(consent=consent, excuses=draft.excuses, retake=returning is not None)
-        saving = Saving(
-            self._workspace, self, self._lane, draft.fingers, self._saved, partial(self._warn, tr("Not saved"))
-        )
-        start = partial(saving.enroll, self._id.text(), self._name.text(), options)
-        if draft.finger and not (returning and draft.fingers):
-            question = tr("The {0} is not finished.").format(finger_name(draft.finger).lower())
-            confirm(self, question, tr("Save anyway"), start)
+        if finger := self.session.unfinished:
+            question = tr("The {0} is not finished.").format(finger.words)
+            confirm(self, question, tr("Save anyway"), self._save_now)
         else:
-            start()
+            self._save_now()
+
+    def _save_now(self) -> None:
+        if not self._saving:
+            self._saving = True
+            save = partial(self.session.save, self._id.text(), self._name.text(), self._consent.consent)
+            self._lane.run(tr("Saving"), lambda _: save(), self._saved, self._not_saved)
+
+    def _not_saved(self, error: Exception) -> None:
+        self._saving = False
+        self._warn(tr("Not saved"), explain(error))
+        if isinstance(error, Unanswered):
+            self._consent.setFocus()
+        elif isinstance(error, AlreadyEnrolled):
+            samples = [sample for prints in self.session.draft.fingers for sample in prints.samples]
+            self._questions(self._save_now).review(
+                error, next((s for s in samples if s.digest == error.digest), samples[0])
+            )
+        else:
+            self._questions(self._save_now).ask(error)
 
     def _saved(self, enrollment: Enrollment) -> None:
         self._start_over()
         title = tr("Saved: {0}").format(person_name(enrollment.person))
-        detail = tr("Impressions enrolled: {0}. Type the next person's ID.").format(len(enrollment.enrolled))
-        self._lane.run("", lambda _: None, lambda _: self.banner.announce("good", "check-circle", title, detail))
+        count = tr("Impressions enrolled: {0}.").format(len(enrollment.enrolled))
+        detail = " ".join([count, *enrollment.corrections, tr("Type the next person's ID.")])
+        self.banner.announce("good", "check-circle", title, detail)
         self._workspace.reload_people()

@@ -2,11 +2,11 @@
 
 from PySide6.QtCore import Qt
 
-from fingerdesk.desk.verdict import NOBODY, CandidateList
 from fingerdesk.gui.widgets.labels import person_name
 from fingerdesk.gui.widgets.tables import BarDelegate, Table
 from fingerdesk.language import tr
 from fingerdesk.methods.vote import DEFAULT_K
+from fingerdesk.model.verdict import NOBODY, CandidateList
 
 
 class CandidateTable(Table):

@@ -1,11 +1,10 @@
 """Who is this? The verdict, the k nearest persons with their votes, and the prints side by side."""
 
 from PySide6.QtCore import QTimer
-from PySide6.QtGui import QShowEvent
+from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QCheckBox, QWidget
 
 from fingerdesk.desk.pairing import Pairing, pair_with_enrolled
-from fingerdesk.desk.verdict import NOBODY, Candidate, Decision, Verdict
 from fingerdesk.gui.identify.candidate_table import CandidateTable
 from fingerdesk.gui.people.actions import check_in
 from fingerdesk.gui.widgets.jobs import Lane
@@ -19,8 +18,10 @@ from fingerdesk.methods import MATCHER, METHODS
 from fingerdesk.methods.minutiae.scale import in_words
 from fingerdesk.methods.sample import Refusal, Sample
 from fingerdesk.methods.vote import DEFAULT_K
+from fingerdesk.model.directory import Directory
+from fingerdesk.model.records import Person
+from fingerdesk.model.verdict import NOBODY, Candidate, CandidateList, Decision, Ground, Verdict
 
-SECOND_FINGER_WAIT = 60_000  # ms
 SETTLE = 150  # ms without a change to the core or ROI before the second method votes again
 
 
@@ -30,12 +31,9 @@ class IdentifyTab(QWidget):
         self._workspace = workspace
         self._deciding, self._polling, self._pairing = (Lane(workspace.jobs) for _ in range(3))
         self._reading: Sample | Refusal | None = None  # the one on show
-        self._waiting = False  # it has not been searched for yet
-
+        self._session = workspace.desk.begin_identifying()
         self._verdict: Verdict | None = None
-        self._doubtful: Verdict | None = None  # an earlier finger's, which the next may settle
-        self._patience = QTimer(self, singleShot=True, interval=SECOND_FINGER_WAIT)
-        self._patience.timeout.connect(lambda: setattr(self, "_doubtful", None))
+        self._claimed = ""  # the ID that the verdict is on, if any
 
         self.banner = Banner()
         self._vouch = button(tr("Check in the chosen…"), self._check_in, "account-check")
@@ -87,7 +85,7 @@ class IdentifyTab(QWidget):
 
         self._claim.returnPressed.connect(self.identify)
         self._claim.textChanged.connect(lambda text: self._go.setText(tr("Verify") if text.strip() else tr("Identify")))
-        self._k.valueChanged.connect(self.identify)
+        self._k.valueChanged.connect(self._list_again)
         self._automatic.toggled.connect(lambda on: workspace.settings.setValue("automatic", on))
         self._method.currentIndexChanged.connect(self._poll)
         self._settled.timeout.connect(self._poll)
@@ -97,8 +95,15 @@ class IdentifyTab(QWidget):
         workspace.people_changed.connect(self._people_changed)
         self._reset()
 
-    def showEvent(self, event: QShowEvent) -> None:
-        self._identify_if_automatic()
+    def hideEvent(self, event: QHideEvent) -> None:
+        """On locking too. Whoever comes next must inherit neither a claim nor a doubtful finger."""
+        self._session = self._workspace.desk.begin_identifying()
+        self._claim.clear()
+
+    def take_touch(self) -> None:
+        """A print has just been taken for this tab. Nothing else searches unasked."""
+        if self._automatic.isChecked():
+            self.identify()
 
     def _print_changed(self) -> None:
         now, shown = self._workspace.reading, self._reading
@@ -108,10 +113,25 @@ class IdentifyTab(QWidget):
             self._reset()
 
     def _people_changed(self) -> None:
-        """Search again if the registry may now answer otherwise."""
-        shown = [candidate.person for table in (self.matcher_table, self.method_table) for candidate in table.rows]
-        if not (self._verdict and self._verdict.person) or any(self._workspace.person(p.key) != p for p in shown):
+        """Nothing that has been erased or changed stays on show, and nothing is searched for again."""
+
+        def current(person: Person | None) -> bool:
+            return person is None or self._workspace.person(person.key) == person
+
+        if self._verdict and not all(map(current, [self._verdict.person, *self._verdict.finalists])):
             self._reset()
+            self.banner.announce(
+                "neutral", "fingerprint", tr("The record has changed"), tr("Press Identify to search again.")
+            )
+        elif not all(current(one.person) for table in (self.matcher_table, self.method_table) for one in table.rows):
+            self._list_again()
+
+    def _list_again(self) -> None:
+        """Only to look: the verdict stands, and no visit is recorded."""
+        if self._verdict and not self._claimed and (sample := self._workspace.sample):
+            k = self._k.value()
+            self._deciding.run("", lambda _: self._workspace.desk.poll(sample, MATCHER, k), self._show_nearest)
+        self._poll()
 
     def _check_in(self) -> None:
         if candidate := self.matcher_table.current:
@@ -121,16 +141,14 @@ class IdentifyTab(QWidget):
         """Nothing said of the last print may stay beside the next."""
         self._clear()
         self._reading = reading = self._workspace.reading
-        self._waiting = isinstance(reading, Sample)
-        self._go.setEnabled(self._waiting)
+        self._go.setEnabled(isinstance(reading, Sample))
         if isinstance(reading, Refusal):
-            self._announce(Verdict.unusable(reading.reason), claimed=False)
+            self._announce(Verdict.unusable(reading.code, reading.reason))
         elif reading:
             self.banner.announce("neutral", "fingerprint", tr("Print taken"), tr("Press Identify to search for it."))
         else:
             advice = tr("Put a finger on the reader, or drop an image file on the window.")
             self.banner.announce("neutral", "fingerprint", tr("Ready for a finger"), advice)
-        self._identify_if_automatic()
 
     def _clear(self) -> None:
         for lane in self._deciding, self._polling, self._pairing:
@@ -142,54 +160,53 @@ class IdentifyTab(QWidget):
         self.pairing_view.show_pairing(None)
         self._caption.clear()
 
-    def _identify_if_automatic(self) -> None:
-        if self._waiting and self.isVisible() and self._automatic.isChecked():
-            self.identify()
-
     def identify(self) -> None:
-        if not (sample := self._workspace.sample):
+        def search(_: object) -> tuple[Verdict, Directory]:
+            return session.touch(sample, k, claim), self._workspace.desk.directory()
+
+        if not (taken := self._workspace.sample):
             return
-        desk, claim, k = self._workspace.desk, self._claim.text().strip(), self._k.value()
-        after = self._doubtful
+        session, sample, claim, k = self._session, taken, self._claim.text().strip(), self._k.value()
         self._clear()
-        self._waiting = False
+        self._claimed = claim
+        self._claim.clear()  # it is for this print alone
         self.banner.announce("neutral", "timer-sand", tr("Searching…"), tr("Comparing the print with the registry."))
         self._deciding.run(
             tr("Searching"),
-            lambda _: desk.verify(sample, claim) if claim else desk.identify(sample, k, after),
-            lambda verdict: self._show_verdict(verdict, bool(claim)),
+            search,
+            lambda found: self._show_verdict(*found),
             lambda error: self.banner.announce("warning", "alert", tr("Could not check"), explain(error)),
         )
 
-    def _show_verdict(self, verdict: Verdict, claimed: bool) -> None:
+    def _show_verdict(self, verdict: Verdict, directory: Directory) -> None:
+        self._workspace.take_people(directory)  # so that the verdict is not newer than the people it is held against
         self._verdict = verdict
-        if verdict.finalists:
-            self._doubtful = verdict
-            self._patience.start()
-        elif verdict.person:
-            self._doubtful = None
-        self._announce(verdict, claimed)
+        self._announce(verdict)
         self._vouch.setVisible(verdict.decision is Decision.REVIEW)
-        self.matcher_table.show_candidates(verdict.poll, self._k.value())
-        self.matcher_table.selectRow(0)
+        self._show_nearest(verdict.poll)
         self._poll()
 
-    def _announce(self, verdict: Verdict, claimed: bool) -> None:
+    def _show_nearest(self, nearest: CandidateList) -> None:
+        self.matcher_table.show_candidates(nearest, self._k.value())
+        self.matcher_table.selectRow(0)
+
+    def _announce(self, verdict: Verdict) -> None:
         tone, icon_name, title = {
             Decision.MATCH: ("good", "check-circle", person_name(verdict.person) if verdict.person else ""),
             Decision.REVIEW: ("warning", "help-circle", tr("Not sure")),
-            Decision.NO_MATCH: (
-                "bad",
-                "account-cancel",
-                tr("Not this person") if claimed else tr("Not enrolled"),
-            ),
+            Decision.NO_MATCH: ("bad", "account-cancel", tr("Not enrolled")),
             Decision.UNUSABLE: ("warning", "fingerprint-off", tr("Unusable print")),
         }[verdict.decision]
-        detail = tr(verdict.reason) + (f" {last_seen(verdict.last_visit)}" if verdict.person else "")
-        self.banner.announce(tone, icon_name, title, detail)
+        sentences = [verdict.reason, last_seen(verdict.last_visit) if verdict.person else "", verdict.unrecorded_words]
+        if verdict.code in (Ground.NOT_CLAIMED, Ground.NEAR_CLAIM):
+            title = tr("Not this person") if verdict.code == Ground.NOT_CLAIMED else title
+            sentences.append(tr("Claimed: {0}.").format(person_name(verdict.poll.candidates[0].person)))
+        if verdict.person and verdict.unrecorded:
+            tone, icon_name = "warning", "content-save-alert"
+        self.banner.announce(tone, icon_name, title, " ".join(filter(None, sentences)))
 
     def _poll(self) -> None:
-        if not (sample := self._workspace.sample) or self._waiting:
+        if not (sample := self._workspace.sample) or not self._verdict:
             return
         method, k = self._workspace.method(self._method.currentData()), self._k.value()
         self._polling.forget()
@@ -213,9 +230,7 @@ class IdentifyTab(QWidget):
             self.pairing_view.show_pairing(pairing)
             caption = tr("Left: this print. Right: {0}, {1}. Lines join the {2} minutiae that fit best.")
             if table is self.matcher_table:
-                caption += tr(" Chance of two different fingers being so alike: {0}.").format(
-                    tr(in_words(candidate.score))
-                )
+                caption += tr(" Chance of two different fingers being so alike: {0}.").format(in_words(candidate.score))
             self._caption.setText(
                 caption.format(
                     person_name(candidate.person), finger_name(impression.finger).lower(), len(pairing.pairs)

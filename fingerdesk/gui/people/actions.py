@@ -1,43 +1,41 @@
 """What the operator can do to one person's record."""
 
+from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
+from fingerdesk.desk.enrollment.session import Unanswered
 from fingerdesk.desk.exchange.exporting import export_person
-from fingerdesk.desk.records import ERASURE_LIMITS
+from fingerdesk.desk.records.destroying import erasure_limits
 from fingerdesk.gui.exchange.exporting import TEMPLATE_FORMATS, export_as
-from fingerdesk.gui.people.picker import PersonPicker
-from fingerdesk.gui.people.review_dialog import review_records
+from fingerdesk.gui.widgets.consent_box import ConsentBox
 from fingerdesk.gui.widgets.dialogs import confirm, tell
-from fingerdesk.gui.widgets.form import Form, Work, ignoring_progress
-from fingerdesk.gui.widgets.labels import person_name
-from fingerdesk.gui.widgets.parts import field
+from fingerdesk.gui.widgets.form import Form, Work, ask_reason, ignoring_progress
+from fingerdesk.gui.widgets.labels import finger_name, person_name
+from fingerdesk.gui.widgets.parts import chooser, field, switch
 from fingerdesk.gui.workspace import Workspace
 from fingerdesk.language import tr
-from fingerdesk.model.errors import FingerdeskError
 from fingerdesk.model.records import Person
+from fingerdesk.model.rules import KEPT_DAYS
 
 
 def edit(workspace: Workspace, parent: QWidget, person: Person) -> None:
     def prepare() -> Work:
-        new_id, name, notes = (entry.text() for entry in fields)
-        return lambda _: workspace.desk.edit(person.id, new_id=new_id, name=name, notes=notes)
+        new_id, name, notes = (
+            entry.text() if entry.text() != was else None for entry, was in zip(fields, shown, strict=True)
+        )
+        distinct_id = distinct.isChecked()
+        return lambda _: workspace.desk.edit(person, new_id=new_id, name=name, notes=notes, distinct_id=distinct_id)
 
-    fields = [
-        field(tr("ID"), text=person.id),
-        field(tr("Name"), text=person.name),
-        field(tr("Notes"), text=person.notes),
-    ]
-    Form(
-        parent,
-        workspace.errands,
-        tr("Save"),
-        tr("Edit {0}.").format(person_name(person)),
-        fields,
-        prepare,
-        workspace.changed,
-    )
+    shown = person.id, person.name, person.notes
+    fields = [field(name, text=text) for name, text in zip((tr("ID"), tr("Name"), tr("Notes")), shown, strict=True)]
+    distinct = switch(tr("It is meant to differ from another's only by case or zeros"), False)
+    distinct.setAccessibleName(tr("New ID"))
+    distinct.setEnabled(False)
+    fields[0].textChanged.connect(lambda text: distinct.setEnabled(text != person.id))
+    intro = tr("Edit {0}.").format(person_name(person))
+    Form(parent, workspace.errands, tr("Save"), intro, [*fields, distinct], prepare, workspace.changed)
 
 
 def check_in(workspace: Workspace, parent: QWidget, person: Person, reason: str = "") -> None:
@@ -45,43 +43,91 @@ def check_in(workspace: Workspace, parent: QWidget, person: Person, reason: str 
         workspace.visited.emit()
         tell(parent, tr("{0} is checked in.").format(person_name(person)))
 
-    why = field(tr("Reason"), text=reason or tr("No usable print"))
-    intro = tr("Record a visit by {0} on your own word. It goes into the audit trail under your name.").format(
-        person_name(person)
-    )
-    Form(
+    intro = tr("Record a visit by {0} on your own word. It goes into the audit trail under your name.")
+    visit = partial(workspace.desk.check_in, person)
+    ask_reason(
         parent,
         workspace.errands,
         tr("Check in"),
-        intro,
-        [why],
-        lambda: ignoring_progress(workspace.desk.check_in, person.id, why.text()),
+        intro.format(person_name(person)),
+        visit,
         done,
+        reason or tr("No usable print"),
     )
 
 
-def merge_with(workspace: Workspace, parent: QWidget, person: Person) -> None:
-    """With the record that it is flagged against, or else one that the operator names."""
-
+def record_consent(workspace: Workspace, parent: QWidget, person: Person, why: str = "") -> None:
     def prepare() -> Work:
-        if (other := picker.person) is None or other.key == person.key:
-            raise FingerdeskError("nobody-chosen", tr("Choose another person from the list that appears as you type."))
-        return lambda _: other
+        if (consent := box.consent) is None:
+            raise Unanswered
+        return ignoring_progress(workspace.desk.record_consent, person, consent)
 
-    if doubts := workspace.directory.doubts(person):
-        review_records(workspace, parent, person, *doubts[0])
-        return
-    picker = PersonPicker(workspace)
-    picker.setAccessibleName(tr("The other record"))
-    intro = tr("Which other record is also {0}?").format(person_name(person))
+    (box := ConsentBox()).ask(workspace.consent_wording)
+    box.setAccessibleName(tr("Consent"))
+    Form(parent, workspace.errands, tr("Record"), f"{person_name(person)}. {why}", [box], prepare, workspace.changed)
+
+
+def remove_finger(workspace: Workspace, parent: QWidget, person: Person) -> None:
+    def prepare() -> Work:
+        keys = [one.key for one in person.impressions if one.finger == finger.currentData()]
+        return ignoring_progress(workspace.desk.remove_prints, person, keys, reason.text())
+
+    finger, reason = chooser(tr("Finger"), {finger_name(one): one for one in person.fingers}), field(tr("Reason"))
+    intro = tr("Take prints out of the record of {0}. They can be brought back for {1} days.")
     Form(
         parent,
         workspace.errands,
-        tr("Compare"),
-        intro,
-        [picker],
+        tr("Remove"),
+        intro.format(person_name(person), KEPT_DAYS),
+        [finger, reason],
         prepare,
-        partial(review_records, workspace, parent, person),
+        workspace.changed,
+    )
+
+
+def separate(workspace: Workspace, parent: QWidget, person: Person) -> None:
+    def prepare() -> Work:
+        return ignoring_progress(workspace.desk.separate, person, other.currentData(), reason.text())
+
+    records: dict[str, object] = {person_name(one): one.id for one in person.joined if one.id}
+    if person.copies:
+        records[tr("Other desks' records of this ID")] = person.id
+    other, reason = chooser(tr("Record"), records), field(tr("Reason"))
+    intro = tr("Part a record from {0}, with its own prints and visits.").format(person_name(person))
+    Form(parent, workspace.errands, tr("Separate"), intro, [other, reason], prepare, workspace.changed)
+
+
+def destroy_removed(workspace: Workspace, parent: QWidget, person: Person) -> None:
+    question = tr("Destroy the removed prints of {0} now? They can then never be brought back.")
+    _destroy(workspace, parent, question, tr("Destroy"), workspace.desk.destroy_removed, person)
+
+
+def withdraw(workspace: Workspace, parent: QWidget, person: Person) -> None:
+    question = tr(
+        "Withdraw the consent of {0}? Their prints are destroyed, and their record and visits stay. This cannot be "
+        "undone."
+    )
+    _destroy(workspace, parent, question, tr("Withdraw"), workspace.desk.withdraw, person)
+
+
+def erase(workspace: Workspace, parent: QWidget, person: Person) -> None:
+    question = tr("Erase {0}, with their prints and visits? This cannot be undone.")
+    _destroy(workspace, parent, question, tr("Erase"), workspace.desk.erase, person)
+
+
+def _destroy(
+    workspace: Workspace, parent: QWidget, question: str, verb: str, act: Callable[[Person], object], person: Person
+) -> None:
+    def done(_: object) -> None:
+        workspace.present(None)  # it may be their print
+        workspace.reload_people()
+        tell(parent, tr("Done.") + f" {erasure_limits()}")
+
+    confirm(
+        parent,
+        question.format(person_name(person)),
+        verb,
+        lambda: workspace.errands.run(verb, lambda _: act(person), done),
     )
 
 
@@ -91,19 +137,4 @@ def export_data(workspace: Workspace, parent: QWidget, person: Person) -> None:
         tr("ANSI/NIST-ITL transaction"): (".an2", None),
         **TEMPLATE_FORMATS,
     }
-    export_as(workspace, parent, "person", formats, partial(export_person, workspace.desk, person.id))
-
-
-def erase(workspace: Workspace, parent: QWidget, person: Person) -> None:
-    def done(_: object) -> None:
-        workspace.present(None)  # it may be their print
-        workspace.reload_people()
-        tell(parent, tr("Erased.") + f" {tr(ERASURE_LIMITS)}")
-
-    question = tr("Erase {0}, with their prints and visits? This cannot be undone.").format(person_name(person))
-    confirm(
-        parent,
-        question,
-        tr("Erase"),
-        lambda: workspace.errands.run(tr("Erasing"), lambda _: workspace.desk.erase(person.id), done),
-    )
+    export_as(workspace, parent, "person", formats, partial(export_person, workspace.desk, person))

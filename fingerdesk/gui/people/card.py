@@ -31,7 +31,9 @@ class PersonCard(QWidget):
     def show_person(self, person: Person | None) -> None:
         def read(_: object) -> tuple[list[Array], list[Visit]]:
             assert person
-            return [picture_of(desk.stored(impression)) for impression in person.impressions], desk.visits(person.id)
+            return [
+                picture_of(desk.stored(impression)) for impression in person.impressions
+            ], [] if person.held_by else desk.visits(person)
 
         self._lane.forget()
         self.thumbnails.hint = tr("No prints.") if person else tr("Choose a person to see their impressions.")
@@ -51,21 +53,17 @@ class PersonCard(QWidget):
         self.thumbnails.set_pictures(zip(pictures, captions, strict=True))
         lines = [
             person_name(person),
+            *(concern.words for concern in self._workspace.directory.concerns(person)),
             last_seen(visits[-1] if visits else None),
-            *(
-                tr("May be {0}: {1}. Press Merge to compare.").format(person_name(other), tr(doubt.why))
-                for other, doubt in self._workspace.directory.doubts(person)
-            ),
+            *(tr("Also enrolled as {0}.").format(person_name(other)) for other in person.joined if other.id),
             self._describe(person.consent),
-            *(f"{finger_name(excuse.finger)}: {isolated(excuse.reason)}" for excuse in person.excuses),
-            *(
-                tr("Kept apart from a like record: {0}").format(isolated(doubt.kept_apart))
-                for doubt in person.doubts
-                if doubt.kept_apart
-            ),
+            *(f"{finger_name(exception.finger)}: {isolated(exception.reason)}" for exception in person.exceptions),
+            tr("Removed prints that can still be brought back: {0}.").format(len(person.removed))
+            if person.removed
+            else "",
             isolated(person.notes),
             *(
-                f"{moment_in_time(v.time)}, {isolated(tr(v.how))} ({isolated(v.operator)})"
+                f"{moment_in_time(v.time)}, {isolated(v.words)} ({isolated(v.operator)})"
                 for v in visits[: -VISITS_SHOWN - 1 : -1]
             ),
         ]
@@ -74,7 +72,9 @@ class PersonCard(QWidget):
     def _describe(self, consent: Consent | None) -> str:
         if consent is None:
             return tr("No consent is recorded.")
-        answer = tr("Consented") if consent.given else tr("Refused consent")
+        answer = (
+            tr("Consented") if consent.given else tr("Withdrew consent") if consent.withdrawn else tr("Refused consent")
+        )
         who = tr(" through {0}").format(isolated(consent.guardian)) if consent.guardian else ""
         return tr("{0}{1} on {2}, before {3}.").format(
             answer, who, moment_in_time(consent.time), isolated(consent.operator)

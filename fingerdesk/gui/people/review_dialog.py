@@ -1,87 +1,52 @@
-"""Two sets of prints that may be one person's, side by side: merge them, or keep them apart with a reason."""
+"""Two prints side by side, and what the operator can decide about them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
-from PySide6.QtWidgets import QDialog, QWidget
+from PySide6.QtWidgets import QDialog, QPushButton, QWidget
 
-from fingerdesk.desk.pairing import Pairing, closest_pairing
+from fingerdesk.desk.pairing import Pairing
 from fingerdesk.gui.widgets.dialogs import show
-from fingerdesk.gui.widgets.labels import person_name
 from fingerdesk.gui.widgets.pairing_view import PairingView
-from fingerdesk.gui.widgets.parts import STRETCH, Banner, button, column, field, label, row
-from fingerdesk.gui.workspace import Workspace
+from fingerdesk.gui.widgets.parts import STRETCH, Banner, button, column, field, framed, label, row
 from fingerdesk.language import tr
-from fingerdesk.model.records import Doubt, Person
+
+
+class Answer(NamedTuple):
+    text: str
+    icon: str
+    act: Callable[[str], object]  # with the reason
+    needs_reason: bool = True
 
 
 class ReviewDialog(QDialog):
     def __init__(
-        self,
-        parent: QWidget,
-        why: str,
-        names: tuple[str, str],
-        pairing: Pairing | None,
-        merge: tuple[str, Callable[[], object]],
-        keep_apart: Callable[[str], object] | None,
+        self, parent: QWidget, why: str, names: tuple[str, str], pairing: Pairing | None, answers: Sequence[Answer]
     ) -> None:
         super().__init__(parent)
         self.setWindowTitle(tr("The same person?"))
         self.banner, view = Banner(), PairingView()
         self.banner.announce("warning", "account-question", tr("The same person?"), why)
         view.hint = tr("There are no prints to compare: one of the two has none.")
-        reason = field(tr("Reason"), tr("Why they are two people"))
-        apart = button(
-            tr("Keep apart"), lambda: self._answer(lambda: keep_apart and keep_apart(reason.text())), "call-split"
-        )
-        apart.setEnabled(False)
-        reason.textChanged.connect(lambda text: apart.setEnabled(bool(text.strip())))
-        captions = row(
-            *(
-                (label(side.format(name), "heading", wrap=True), 1)
-                for side, name in zip((tr("Left: {0}"), tr("Right: {0}")), names, strict=True)
-            )
-        )
-        merging = button(merge[0], lambda: self._answer(merge[1]), "call-merge", primary=True)
-        self.setLayout(
-            column(
-                self.banner,
-                captions,
-                (view, 1),
-                row((reason, 3), apart, STRETCH, button(tr("Cancel"), self.reject), merging),
-                margin=14,
-            )
-        )
-        for part in reason, apart:
-            part.setVisible(keep_apart is not None)
-        self.resize(860, 580)
+        self._reason = field(tr("Reason"), tr("Needed for the answers that are greyed out"))
+        sides = zip((tr("Left: {0}"), tr("Right: {0}")), names, strict=True)
+        captions = row(*((label(side.format(name), "heading", wrap=True), 1) for side, name in sides))
+        reasoning = framed(row(label(tr("&Reason"), of=self._reason), (self._reason, 1)))
+        buttons = row(*map(self._button, answers), STRETCH, button(tr("Cancel"), self.reject))
+        self.setLayout(column(self.banner, captions, (view, 1), reasoning, buttons, margin=14))
+        reasoning.setVisible(any(answer.needs_reason for answer in answers))
+        self.resize(860, 600)
         show(self)
+        self._reason.setFocus()
         view.show_pairing(pairing)
 
-    def _answer(self, act: Callable[[], object]) -> None:
-        self.accept()
-        act()
+    def _button(self, answer: Answer) -> QPushButton:
+        def choose() -> None:
+            self.accept()
+            answer.act(self._reason.text())
 
-
-def review_records(
-    workspace: Workspace, parent: QWidget, person: Person, other: Person, doubt: Doubt | None = None
-) -> None:
-    def merge() -> None:
-        workspace.errands.run(tr("Merging"), lambda _: desk.join(person.id, other.id), workspace.changed)
-
-    def keep_apart(reason: str) -> None:
-        workspace.errands.run(tr("Saving"), lambda _: desk.keep_apart(person.id, other.id, reason), workspace.changed)
-
-    def ask(pairing: Pairing | None) -> None:
-        why = tr("These two records came with {0}.").format(tr(doubt.why)) + " " if doubt else ""
-        why += tr("Merging moves everything into the left one, and cannot be undone.")
-        ReviewDialog(
-            parent,
-            why,
-            (person_name(person), person_name(other)),
-            pairing,
-            (tr("Merge them"), merge),
-            keep_apart if doubt else None,
-        )
-
-    desk = workspace.desk
-    workspace.errands.run(tr("Comparing"), lambda _: closest_pairing(desk, person, other), ask)
+        made = button(answer.text, choose, answer.icon)
+        if answer.needs_reason:
+            made.setEnabled(False)
+            self._reason.textChanged.connect(lambda text: made.setEnabled(bool(text.strip())))
+        return made

@@ -48,7 +48,9 @@ class ReaderChooser(QWidget):
         self._wake = button(tr("Wake"), self.rearm)
         self._trouble_box = framed(row((self.trouble, 1), self._wake, margin=6))
         self._trouble_box.setProperty("tone", "warning")
-        visitors = {demo_name(n) + ("" if n in ENROLLED else tr(", new")): n for n in (*ENROLLED, *VISITORS)}
+        visitors = {
+            demo_name(n) if n in ENROLLED else tr("{0}, new").format(demo_name(n)): n for n in (*ENROLLED, *VISITORS)
+        }
         self._visitor = chooser(tr("Whose finger"), dict(visitors))
         self._practice = framed(row((self._visitor, 1), button(tr("Touch"), self._touch, "gesture-tap", primary=True)))
         heading = row(label(tr("Scanner"), "heading"), (self.list, 1), button(tr("Set up…"), self.set_up))

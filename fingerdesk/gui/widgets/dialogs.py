@@ -1,6 +1,6 @@
 """Messages, questions and file choosers. None blocks: the answer comes to a function."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from pathlib import Path
 
 from PySide6.QtCore import Qt
@@ -33,9 +33,16 @@ def show_error(parent: QWidget | None, error: BaseException) -> None:
 
 
 def confirm(parent: QWidget, question: str, verb: str, then: Callable[[], object]) -> None:
+    offer(parent, question, {verb: then})
+
+
+def offer(parent: QWidget, question: str, answers: Mapping[str, Callable[[], object]]) -> None:
     """Enter and Escape both cancel."""
     box = _box(parent, QMessageBox.Icon.Question, question)
-    box.addButton(verb, QMessageBox.ButtonRole.AcceptRole).clicked.connect(lambda: then())
+    for verb, then in answers.items():
+        box.addButton(verb.replace("&", "&&"), QMessageBox.ButtonRole.AcceptRole).clicked.connect(
+            lambda *_, then=then: then()
+        )
     box.setDefaultButton(box.addButton(QMessageBox.StandardButton.Cancel))
     show(box)
 

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QDialog, QFormLayout, QLineEdit, QWidget
 
 from fingerdesk.gui.widgets.dialogs import show
 from fingerdesk.gui.widgets.jobs import Cancelled, Lane
-from fingerdesk.gui.widgets.parts import STRETCH, button, column, field, framed, label, row
+from fingerdesk.gui.widgets.parts import STRETCH, Notice, button, column, field, label, row
 from fingerdesk.language import tr
 from fingerdesk.logs import explain
 from fingerdesk.model.errors import FingerdeskError
@@ -57,16 +57,13 @@ class Form(QDialog):
         super().__init__(parent)
         self.setWindowTitle(verb)
         self._lane, self._prepare, self._then = lane, prepare, then
-        self.problem = label(wrap=True)
-        self._problem_box = framed(row((self.problem, 1), margin=8))
-        self._problem_box.setProperty("tone", "warning")
+        self._problem = Notice(tr("Problem"), "warning")
         self._go = button(verb, self._submit, primary=True)
         self._go.setDefault(True)
         buttons = row(STRETCH, button(tr("Cancel"), self.reject), self._go)
-        layout = column(label(intro, wrap=True), form_layout(fields), self._problem_box, buttons, margin=16, spacing=12)
+        layout = column(label(intro, wrap=True), form_layout(fields), self._problem, buttons, margin=16, spacing=12)
         layout.addStrut(470)
         self.setLayout(layout)
-        self._problem_box.hide()
         show(self)
         next((entry for entry in fields if isinstance(entry, QLineEdit) and not entry.text()), fields[0]).setFocus()
 
@@ -88,7 +85,19 @@ class Form(QDialog):
         if isinstance(error, Cancelled):
             self.deleteLater()
             return
-        self.problem.setText(explain(error))
-        self._problem_box.show()
+        self._problem.say(explain(error))
         show(self)
         self.resize(self.width(), self.heightForWidth(self.width()))
+
+
+def ask_reason(
+    parent: QWidget,
+    lane: Lane,
+    verb: str,
+    intro: str,
+    act: Callable[[str], object],
+    then: Callable[[Any], object],
+    usual: str = "",
+) -> None:
+    reason = field(tr("Reason"), text=usual)
+    Form(parent, lane, verb, intro, [reason], lambda: ignoring_progress(act, reason.text()), then)

@@ -7,7 +7,7 @@ from PySide6.QtCore import QDateTime, QLocale
 from fingerdesk.gui.widgets.parts import isolated
 from fingerdesk.language import tr
 from fingerdesk.model.prints import Finger, Pattern
-from fingerdesk.model.records import Person, Visit
+from fingerdesk.model.records import Joined, Person, Visit, local_day
 
 
 def pattern_name(pattern: Pattern) -> str:
@@ -19,7 +19,7 @@ def finger_name(finger: Finger) -> str:
     return finger.words.capitalize()
 
 
-def person_name(person: Person) -> str:
+def person_name(person: Person | Joined) -> str:
     return f"{isolated(person.name)} ({isolated(person.id)})" if person.name else isolated(person.id)
 
 
@@ -31,6 +31,6 @@ def moment_in_time(iso: str, layout: str = "d MMM yyyy, HH:mm") -> str:
 def last_seen(visit: Visit | None) -> str:
     if visit is None:
         return tr("No earlier visit.")
-    if datetime.fromisoformat(visit.time).astimezone().date() == date.today():
+    if local_day(visit.time) == date.today():
         return tr("Already here today, at {0}.").format(moment_in_time(visit.time, "HH:mm"))
     return tr("Last here on {0}.").format(moment_in_time(visit.time))

@@ -169,3 +169,19 @@ def switch(text: str, on: bool, toggled: Callable[[bool], object] | None = None)
     if toggled:
         widget.toggled.connect(toggled)
     return widget
+
+
+class Notice(QFrame):
+    """A line of trouble, hidden while there is none."""
+
+    def __init__(self, name: str, tone: str) -> None:
+        super().__init__()
+        self.setProperty("tone", tone)
+        self.words = label(wrap=True)
+        self.words.setAccessibleName(name)
+        self.setLayout(row((self.words, 1), margin=8))
+        self.hide()
+
+    def say(self, trouble: str) -> None:
+        self.words.setText(trouble)
+        self.setVisible(bool(trouble))

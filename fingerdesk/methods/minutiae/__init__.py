@@ -1,6 +1,7 @@
 """`minutiae`: the default matcher, which decides identity. See docs/matcher.md."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -17,13 +18,14 @@ from fingerdesk.methods.minutiae.scale import scores_of, threshold
 from fingerdesk.methods.minutiae.shortlist import GALLERY_CODES, code_distances, codes, nearest_rows
 from fingerdesk.methods.minutiae.template import pack, unpack
 from fingerdesk.methods.pictures import grey, orientation_colours
-from fingerdesk.methods.vote import DEFAULT_K, Ranking, vote
+from fingerdesk.methods.vote import Ranking, tally, vote
 from fingerdesk.model.errors import UnusablePrint
-from fingerdesk.model.prints import Array
+from fingerdesk.model.prints import MINUTIA, Array
 from fingerdesk.runtime import Progress, in_parallel, with_progress
 
 USUAL_CONFIDENCE = 0.75  # of the surer half of our own minutiae
 SHORTEST_LIST, LIST_GROWTH = 20, 0.2  # impressions compared in full: so many, and this times the gallery's root
+ALWAYS_LISTED, LONGEST_LIST = 25, 100  # persons: the window's greatest k, and the commands'
 
 
 class Matches(NamedTuple):
@@ -62,19 +64,41 @@ class Minutiae:
         """Rows of (index in a, index in b) into the two analyses' minutiae."""
         return paired_minutiae(a.detail, b.detail)
 
-    def search(self, probe: Template, gallery: Gallery, k: int = DEFAULT_K) -> Matches:
-        """Score the impressions that look nearest, among them those of at least k persons."""
+    def search(self, probe: Template, gallery: Gallery, persons: int = 2) -> Matches:
+        """Score the impressions that look nearest, then the nearest of each further person until there are so many."""
         distances = code_distances(unpack(probe.detail).words, gallery.summaries(np.uint64))
         size = SHORTEST_LIST + round(LIST_GROWTH * len(gallery) ** 0.5)
-        while len(rows := nearest_rows(distances, size)) < len(gallery) and len(set(gallery.persons[rows])) < max(k, 2):
-            size *= 2
+        rows = nearest_rows(distances, size).tolist()
+        listed = set(gallery.persons[rows].tolist())
+        while len(listed) < persons and size < len(gallery):
+            for row in nearest_rows(distances, size := 4 * size).tolist():
+                if len(listed) < persons and (person := int(gallery.persons[row])) not in listed:
+                    listed.add(person)
+                    rows.append(row)
+        found = np.array(rows)
         return Matches(
-            gallery.impressions[rows], gallery.persons[rows], self._scores(probe.detail, gallery.details(rows))
+            gallery.impressions[found], gallery.persons[found], self._scores(probe.detail, gallery.details(found))
         )
 
     def rank(self, probe: Template, gallery: Gallery, k: int) -> Ranking:
-        """Only impressions that match vote, so two strangers cannot outvote a person with one impression."""
-        return vote(*self.search(probe, gallery, k), k, threshold(len(gallery)))
+        """Only impressions that match vote, so two strangers cannot outvote a person with one impression.
+
+        The same persons are scored whatever k is, so that their order does not change with it. A longer list goes on
+        with others.
+        """
+        ranking = vote(*self.search(probe, gallery, ALWAYS_LISTED), k, threshold(len(gallery)))
+        if k > len(ranking.candidates) >= ALWAYS_LISTED:
+            listed = {candidate.person for candidate in ranking.candidates}
+            more = tally(*self.search(probe, gallery, most := max(k, LONGEST_LIST)), most, {}).candidates
+            return replace(ranking, candidates=[*ranking.candidates, *(c for c in more if c.person not in listed)][:k])
+        return ranking
+
+    def warm_up(self) -> None:
+        """Load, or compile, the hot loops."""
+        minutiae = np.zeros(FEWEST_MINUTIAE, MINUTIA)
+        minutiae["x"] = minutiae["y"] = 20 * np.arange(FEWEST_MINUTIAE)
+        template = self.adopt(minutiae)
+        self.search(template, Gallery.from_templates({0: template}, np.zeros(1, int)))
 
     def score_claim(self, probe: Template, gallery: Gallery, person: int) -> float:
         return float(self.search(probe, gallery.of_person(person)).scores.max())

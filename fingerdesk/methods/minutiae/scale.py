@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from fingerdesk.language import tr
 from fingerdesk.methods.minutiae.evidence import EVIDENCE
 from fingerdesk.model.prints import Array
 from fingerdesk.runtime import resource
@@ -22,6 +23,7 @@ LOWEST_THRESHOLD = 50.0
 STRANGERS_NAMED = 1e-3  # the most that searches may name, whatever the gallery's size
 REVIEW_MARGIN = 10.0  # below the threshold, within which the verdict is `review`
 SECOND_FINGER = 40.0  # with a first in the review band, this puts two different fingers 1,000 times past the threshold
+SAME_FINGER = 40.0  # enough between a record's finger and new prints that are given as that finger
 SAME_SITTING = 30.0  # enough between impressions that someone says are of one finger
 
 
@@ -66,8 +68,8 @@ def scores_of(evidence: Array) -> Array:
 def in_words(score: float) -> str:
     """How often two different fingers score so high. Beyond the measured tail, no figure is claimed."""
     if score >= MEASURED_UP_TO:
-        return "far under 1 in a million" if score >= MEASURED_UP_TO + 20 else "under 1 in a million"
-    return f"about 1 in {float(f'{10 ** (max(score, 0) / 10):.1g}'):,.0f}"
+        return tr("far under 1 in a million") if score >= MEASURED_UP_TO + 20 else tr("under 1 in a million")
+    return tr("about 1 in {0:,.0f}").format(float(f"{10 ** (max(score, 0) / 10):.1g}"))
 
 
 def threshold(comparisons: int) -> float:

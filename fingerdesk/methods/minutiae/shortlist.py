@@ -46,7 +46,9 @@ def code_distances(words: Array, gallery: Array) -> Array:
 
 
 def nearest_rows(distances: Array, count: int) -> Array:
-    return np.arange(len(distances)) if count >= len(distances) else np.argpartition(distances, count)[:count]
+    """Nearest first."""
+    rows = np.arange(len(distances)) if count >= len(distances) else np.argpartition(distances, count)[:count]
+    return np.asarray(rows[np.lexsort((rows, distances[rows]))])
 
 
 @compiled

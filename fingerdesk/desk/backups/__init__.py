@@ -1,0 +1,1 @@
+"""Backing up, by hand and each day, and restoring."""

@@ -1,0 +1,1 @@
+"""Enrolling: the touches as they are taken, the questions that they raise, and saving them."""

@@ -1,0 +1,1 @@
+"""Identifying and verifying, with the default matcher."""

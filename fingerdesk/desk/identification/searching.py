@@ -1,0 +1,86 @@
+"""From a print to a verdict. Nothing here writes."""
+
+from collections.abc import Sequence
+
+from fingerdesk.desk.ledger.ledger import Ledger
+from fingerdesk.language import tr
+from fingerdesk.methods import MATCHER
+from fingerdesk.methods.gallery import Gallery, Template
+from fingerdesk.methods.minutiae.scale import REVIEW_MARGIN, SAME_SITTING, SECOND_FINGER, in_words, threshold
+from fingerdesk.methods.sample import Sample
+from fingerdesk.methods.vote import DEFAULT_K, Ranking
+from fingerdesk.model.errors import FingerdeskError
+from fingerdesk.model.records import Person
+from fingerdesk.model.verdict import NOBODY, Candidate, CandidateList, Decision, Ground, Verdict, decide, verdict_on
+from fingerdesk.search.people import searched
+
+MOST_FINALISTS = 5
+
+
+def search(ledger: Ledger, sample: Sample, k: int, doubt: Verdict | None, earlier: Sequence[Verdict]) -> Verdict:
+    """The print may settle a `doubt`, and must not contradict the `earlier` verdicts on the same person's fingers."""
+    gallery = ledger.galleries.of(MATCHER)
+    nearest, poll = _nearest(ledger, sample, gallery, k)
+    least = threshold(len(gallery))
+    ground = decide([candidate.score for candidate in nearest], least, REVIEW_MARGIN)
+    floor = least if ground is Ground.ONE_MATCH else least - REVIEW_MARGIN
+    finalists = [candidate.person for candidate in nearest if candidate.score >= floor]
+    if (
+        ground is not Ground.ONE_MATCH
+        and doubt
+        and (person := _settle(ledger, sample, doubt))
+        and all(candidate.score < least for candidate in nearest if candidate.person.key != person.key)
+    ):
+        ground, finalists = Ground.TWO_FINGERS, [person]
+    if ground.decision is Decision.MATCH and any(_rules_out(verdict, finalists[0]) for verdict in earlier):
+        ground = Ground.ANOTHER_PERSON
+    return verdict_on(ground, finalists, poll, sample.template.detail, in_words(nearest[0].score) if nearest else "")
+
+
+def _rules_out(verdict: Verdict, person: Person) -> bool:
+    """Whether that print surely matched, and matched only other people."""
+    sure = verdict.person is not None or verdict.code in (Ground.FLAGGED, Ground.SEVERAL_MATCHES)
+    named = [verdict.person] if verdict.person else verdict.finalists
+    return sure and all(other.key not in person.records for other in named)
+
+
+def _settle(ledger: Ledger, second: Sample, first: Verdict) -> Person | None:
+    """The one finalist whom the second finger supports too. The same finger again is no new evidence."""
+    if not first.awaits_second_finger or MATCHER.score(Template(b"", first.probe), second.template) >= SAME_SITTING:
+        return None
+    gallery = ledger.galleries.of(MATCHER)
+    unchanged = [
+        found for then in first.finalists if searched(found := ledger.people.by_key.get(then.key)) == then.impressions
+    ]
+    supported = [
+        person
+        for person in unchanged
+        if person and MATCHER.score_claim(second.template, gallery, person.key) >= SECOND_FINGER
+    ]
+    return supported[0] if len(supported) == 1 else None
+
+
+def check_claim(ledger: Ledger, sample: Sample, person: Person) -> Verdict:
+    gallery = ledger.galleries.of(MATCHER).of_person(person.key)
+    if not len(gallery):
+        raise FingerdeskError("no-prints", tr("{0} has no prints enrolled.").format(person.label))
+    (claimed,), poll = _nearest(ledger, sample, gallery, DEFAULT_K)
+    ground = {Ground.ONE_MATCH: Ground.CLAIM_MATCHES, Ground.NEAR_MATCH: Ground.NEAR_CLAIM}.get(
+        decide([claimed.score], threshold(len(gallery)), REVIEW_MARGIN), Ground.NOT_CLAIMED
+    )
+    finalists = [] if ground is Ground.NOT_CLAIMED else [person]
+    return verdict_on(ground, finalists, poll, sample.template.detail, in_words(claimed.score))
+
+
+def _nearest(ledger: Ledger, sample: Sample, gallery: Gallery, k: int) -> tuple[list[Candidate], CandidateList]:
+    """The nearest persons, whatever k is, and the vote of the k nearest."""
+    if not len(gallery):
+        return [], NOBODY
+    ranking = MATCHER.rank(sample.template, gallery, max(k, MOST_FINALISTS))
+    return named(ledger, ranking).candidates[:MOST_FINALISTS], named(ledger, ranking.narrowed(k))
+
+
+def named(ledger: Ledger, ranking: Ranking) -> CandidateList:
+    people = ledger.people.by_key
+    candidates = [Candidate(people[c.person], c.impression, c.score, c.votes) for c in ranking.candidates]
+    return CandidateList(candidates, None if ranking.voted is None else people[ranking.voted])

@@ -1,0 +1,1 @@
+"""Keeping records: editing, joining, undoing and destroying."""

@@ -1,0 +1,70 @@
+"""One record, as its own history leaves it."""
+
+from typing import Any
+
+from fingerdesk.model.actions import Action
+from fingerdesk.model.history.changes import DESTROYED, Detail, History, Link, Values
+from fingerdesk.model.history.timeline import Timeline, shown
+from fingerdesk.model.prints import Finger
+from fingerdesk.model.records import Impression
+
+FINGERS = list(Finger)
+
+
+def described(impression: Impression) -> Values:
+    """As the value of its detail."""
+    return dict(zip(Impression._fields[2:], impression[2:], strict=True))
+
+
+class Record:
+    def __init__(self, history: History) -> None:
+        self.key, self.history = history.key, history
+        self.timeline = timeline = Timeline([history])
+        self.links = {
+            other: Link(link) for other in timeline.about(Detail.LINK) if (link := self.value(Detail.LINK.of(other)))
+        }
+        self.prints: dict[int, Impression] = {}  # in the order taken
+        self.removed: set[int] = set()
+        self.destroyed: set[int] = set()
+        withdrawals = [e.change for e in timeline.entries.get(Detail.CONSENT, []) if e.value and e.value["withdrawn"]]
+        for key in timeline.about(Detail.PRINT):
+            entries = timeline.entries[detail := Detail.PRINT.of(key)]
+            if any(entry.value == DESTROYED for entry in entries) or not all(
+                timeline.knew(entries[0].change, withdrawal) for withdrawal in withdrawals
+            ):
+                self.destroyed.add(key)
+            elif value := self.value(detail):
+                self.prints[key] = Impression(
+                    key,
+                    self.key,
+                    FINGERS[value["finger"]],
+                    value["taken"],
+                    value["dpi"],
+                    value["digest"],
+                    value["reader"],
+                    value["kind"],
+                )
+            else:
+                self.removed.add(key)
+
+    def value(self, detail: str) -> Any:
+        return shown(detail, self.timeline.standing(detail))
+
+    @property
+    def stored(self) -> set[int]:
+        """The impressions whose images the registry holds."""
+        return self.prints.keys() | self.removed
+
+    @property
+    def is_cancelled(self) -> bool:
+        """Its enrollment was undone, and no desk has used it since."""
+        return any(
+            entry.value
+            and all(
+                change.key == entry.change.key
+                or change.what == Action.DESTROYED
+                or self.timeline.knew(entry.change, change)
+                for change in self.history.changes
+            )
+            for entry in self.timeline.standing(Detail.CANCELLED)
+        )

@@ -1,0 +1,91 @@
+"""Histories, people and visits as the bytes that are encrypted."""
+
+import json
+from collections.abc import Callable
+from dataclasses import fields
+from enum import Enum
+from typing import Any
+
+from fingerdesk.model.history.changes import Change, Duplicate, History
+from fingerdesk.model.history.erasures import Digests
+from fingerdesk.model.history.record import FINGERS
+from fingerdesk.model.records import (
+    BiometricException,
+    Conflict,
+    Consent,
+    FlagKind,
+    Impression,
+    Joined,
+    Person,
+    RemovedPrint,
+    ReviewFlag,
+    Status,
+    Visit,
+)
+
+_dump = json.JSONEncoder(separators=(",", ":")).encode
+_PERSON_DEFAULTS = {part.name: part.default for part in fields(Person)}
+
+
+class Absent(Enum):
+    """Why a record's row holds no person."""
+
+    MEMBER = b"member"  # the person is in another of their records' rows
+    UNSETTLED = b"unsettled"  # it is yet to be derived
+    SET_ASIDE = b"set-aside"  # by restoring a backup that lacked it; only its key is left
+
+
+Row = Person | Absent | Digests  # the last for an erased record
+_ABSENT = {why.value: why for why in Absent}
+
+
+def encode_row(row: Row) -> bytes:
+    if isinstance(row, Person):
+        return _dump({name: value for name, value in vars(row).items() if value != _PERSON_DEFAULTS[name]}).encode()
+    return row.value if isinstance(row, Absent) else _dump(sorted(row)).encode()
+
+
+def decode_row(data: bytes) -> Row:
+    if data[:1] == b"{":
+        parts = json.loads(data.decode())
+        for name in parts.keys() & _READERS:
+            parts[name] = _READERS[name](parts[name])
+        return Person(**parts)
+    return _ABSENT.get(data) or frozenset(json.loads(data))
+
+
+_READERS: dict[str, Callable[[Any], object]] = {
+    "impressions": lambda rows: tuple(
+        Impression(key, record, FINGERS[finger], *rest) for key, record, finger, *rest in rows
+    ),
+    "consent": Consent._make,
+    "exceptions": lambda rows: tuple(BiometricException(FINGERS[finger], reason) for finger, reason in rows),
+    "flags": lambda rows: tuple(ReviewFlag(FlagKind(kind), tuple(prints), other) for kind, prints, other in rows),
+    "conflicts": lambda rows: tuple(Conflict(detail, tuple(values), other) for detail, values, other in rows),
+    "removed": lambda rows: tuple(map(RemovedPrint._make, rows)),
+    "joined": lambda rows: tuple(map(Joined._make, rows)),
+    "copies": tuple,
+    "held_by": tuple,
+    "status": Status,
+}
+
+
+def encode_history(history: History) -> bytes:
+    return _dump([history.changes, sorted(history.duplicates)]).encode()
+
+
+def decode_history(key: int, data: bytes) -> History:
+    changes, duplicates = json.loads(data.decode())
+    return History(
+        key,
+        tuple(Change(change, tuple(parents), *rest) for change, parents, *rest in changes),
+        frozenset(map(Duplicate._make, duplicates)),
+    )
+
+
+def encode_visit(visit: Visit) -> bytes:
+    return _dump(dict(zip(Visit._fields[2:], visit[2:], strict=True))).encode()
+
+
+def decode_visit(key: int, record: int, data: bytes) -> Visit:
+    return Visit(key, record, **json.loads(data.decode()))
