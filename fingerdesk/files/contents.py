@@ -24,6 +24,7 @@ from fingerdesk.model.prints import Finger
 
 RECORD_ENDINGS = {".an2", ".an2k", ".ansi", ".eft", ".fir", ".fmr", ".iso", ".ist", ".xyt"}
 ENDINGS = IMAGE_ENDINGS | RECORD_ENDINGS | {".b64", ".base64", ".raw"}
+HEAD = 16_000_000  # bytes that are enough to tell what a file holds
 NO_FINGER = translatable("The file holds no single finger.")
 NO_IMAGE = translatable("This is a template from another system. It has minutiae, but no image.")
 
@@ -58,6 +59,11 @@ class Contents(NamedTuple):
 def holds_prints(data: bytes) -> bool:
     """Whether it is an image, a template or a record of either, rather than a table or other text."""
     return _is_record(data) or _is_record(data := unwrapped(data)) or is_image(data) or bool(maker_of(data))
+
+
+def file_holds_prints(path: Path) -> bool:
+    with path.open("rb") as file:
+        return holds_prints(file.read(HEAD))
 
 
 def _is_record(data: bytes) -> bool:

@@ -7,6 +7,7 @@ from base64 import b64decode
 from urllib.parse import unquote
 
 SHORTEST = 48  # characters; a template of four minutiae takes more
+LONGEST_PATH = 120
 WRAPPINGS = re.compile(
     r"""^data:[^,]{0,200},  # a URI's header
     | ^-----[A-Z ]{1,40}----- | -----[A-Z ]{1,40}-----$  # certutil's
@@ -33,6 +34,12 @@ def decode_text(text: str) -> bytes | None:
         return b64decode(letters + "=" * (-len(letters) % 4), b"-_", validate=True)
     except (binascii.Error, ValueError):
         return None
+
+
+def decoded_cell(text: str) -> bytes | None:
+    """The same, but a sentence or a path is not base64 merely for having no other letters."""
+    prose = re.search(r"(^|\s)\S{3,20}\s", text) or (len(text) < LONGEST_PATH and re.search(r"[a-z]{5}/", text))
+    return None if prose else decode_text(text)
 
 
 def unwrapped(data: bytes) -> bytes:

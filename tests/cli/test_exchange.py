@@ -61,3 +61,29 @@ def test_benchmark_times_extraction_and_search(fingerdesk, monkeypatch):
     monkeypatch.setattr("fingerdesk.evaluation.speed.PRINTS", 4)
     (times,) = fingerdesk("benchmark", "--gallery", "50", "--json").lines
     assert (times["gallery"], times["extract_ms"] > 0, times["search_ms"] > 0) == (50, True, True)
+
+
+def test_an_ambiguous_folder_is_refused_rehearsed_imported_and_undone(fingerdesk, desk, tmp_path):
+    for finger, name in enumerate(["101_2", "101_7", "102_2", "102_7"], 1):
+        save(tmp_path / "prints" / f"{name}.png", finger)
+    asked, pattern = fingerdesk("import", "prints"), ("--pattern", "{person}_{finger}")
+    assert (asked.status, '--pattern "{person}_{finger}"' in asked.err) == (1, True)
+    rehearsed = fingerdesk("import", "prints", *pattern, "--dry-run", "--json")
+    assert [(line["person"], line["change"]) for line in rehearsed.lines] == [("101", None)] * 2 + [("102", None)] * 2
+    assert not desk.people()
+    (change,) = {line["change"] for line in fingerdesk("import", "prints", *pattern, "--json").lines}
+    assert len(desk.people()) == 2
+    assert fingerdesk("undo", change).status == 0
+    assert not desk.people()
+
+
+def test_a_rosters_names_are_shown_and_its_corrections_need_update(fingerdesk, desk):
+    desk.enroll("1", "Pawel")
+    Path("roster.csv").write_text("ID,Name\n1,Paweł\n2,Bo\n", "cp1250")
+    garbled = fingerdesk("import", "roster.csv")
+    assert (garbled.status, "Read as cp1252, a name comes out as 'Pawe³'" in garbled.err) == (1, True)
+    assert len(desk.people()) == 1
+    shown = fingerdesk("import", "roster.csv", "--encoding", "cp1250")
+    assert (shown.status, "rightly: Paweł" in shown.err, "--update" in shown.err) == (1, True, True)
+    assert fingerdesk("import", "roster.csv", "--encoding", "cp1250", "--update").status == 0
+    assert desk.person("1").name == "Paweł"

@@ -1,6 +1,7 @@
 """Other makers' files, and real interoperation. Run with -s to see the figures."""
 
 import json
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -9,7 +10,7 @@ from PIL import Image
 from fingerdesk import Sample, UnusablePrint
 from fingerdesk.analysis.reading import read_one, read_print
 from fingerdesk.desk.exchange.fingers import read_fingers
-from fingerdesk.desk.exchange.importing import import_record
+from fingerdesk.desk.exchange.importing import import_folder, import_record
 from fingerdesk.evaluation import nbis
 from fingerdesk.evaluation.accuracy import evaluate, first_of_each, probe, voted_right
 from fingerdesk.files.contents import decode_contents, read_contents
@@ -100,7 +101,7 @@ def test_jpeg_2000_is_scaled_by_its_tag_and_a_bad_template_is_refused_with_the_r
 
 def test_a_ten_print_card_is_imported(desk):
     lines = list(import_record(desk, FORMATS / "an2" / "type-4-tpcard.an2"))
-    assert sorted(line.outcome for line in lines) == ["enrolled"] * 12 + ["skipped"] * 2
+    assert sorted(line.outcome for line in lines) == ["enrolled"] * 20
     assert desk.person("type-4-tpcard").fingers == list(range(1, 11))
 
 
@@ -143,3 +144,10 @@ def test_nbis_minutiae_identify_people_enrolled_from_images():
     right = voted_right(probe(MATCHER, list(in_parallel(template, range(408))), fingers, enrolled, 3), fingers, 3)
     print(f"NBIS's minutiae as probes: {right:.1f}% identified")
     assert right >= 95
+
+
+def test_a_mislabelled_set_is_imported_without_its_mislabelled_images(desk):
+    lines = list(import_folder(desk, SHARED / "prints" / "fcj2020"))
+    mislabelled = "101_5_1 101_7_1 102_4_1 102_5_1 102_6_1 103_7_1 111_6_1 114_6_3 124_5_1"  # model-labelled
+    assert " ".join(Path(line.source).stem for line in lines if line.code not in ("", "poor-print")) == mislabelled
+    assert len(desk.people()) == 35

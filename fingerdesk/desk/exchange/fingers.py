@@ -4,23 +4,28 @@ from collections.abc import Collection, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from fingerdesk.analysis.reading import read_part
+from fingerdesk.analysis import analyse
+from fingerdesk.analysis.reading import read_part, to_print
 from fingerdesk.analysis.slaps import Segmentation, segment
 from fingerdesk.files.contents import AS_FOUND, NO_IMAGE, Contents, Part, ReadOptions, only_part, read_contents
+from fingerdesk.files.images import Scan
+from fingerdesk.files.minutiae.view import MinutiaeView
 from fingerdesk.files.positions import Slap
 from fingerdesk.language import tr
 from fingerdesk.methods.sample import Refusal, Sample
 from fingerdesk.model.errors import UnusablePrint
 from fingerdesk.model.prints import Finger, Print
+from fingerdesk.model.records import ImpressionKind
 
 MOST_PRINTS = 500  # of one person; they are held in memory together
+SMALLEST_SLAP = 600 * 400  # px², for two thumbs
 SEVERAL = "several-prints"
 
 
 class Found(NamedTuple):
     finger: Finger
     reading: Sample | Refusal
-    rolled: bool = False
+    kind: ImpressionKind = ImpressionKind.PLAIN
     split: bool = False  # cut from a slap or a card
 
 
@@ -32,18 +37,54 @@ def read_fingers(
     `slap` says what an image is, or chooses that slap of a record; `absent` are the fingers that it lacks.
     A finger whose position is in doubt is `Finger.UNKNOWN`, and a card gives each finger twice.
     """
-    contents = read_contents(Path(path), read_options)
-    if slap and (chosen := [part for part in contents.slaps if part.slap is slap]):
-        contents = Contents([], chosen, {})
-    elif slap and (contents.slaps or any(part.finger for part in contents.parts)):
-        raise UnusablePrint("no-such-slap", tr("The record has no image of this kind: {0}.").format(slap.words))
-    return usable(fingers_in(contents, str(path), read_options, slap, absent))
-
-
-def usable(found: list[Found]) -> list[tuple[Finger, Sample]]:
+    contents = _chosen(read_contents(Path(path), read_options), slap)
+    found = fingers_in(contents, str(path), read_options, slap, absent)
     fingers = [(one.finger, one.reading) for one in found if isinstance(one.reading, Sample)]
     if not fingers and isinstance(refusal := found[0].reading, Refusal):
         raise UnusablePrint(refusal.code, refusal.reason)
+    return fingers
+
+
+def _chosen(contents: Contents, slap: Slap | None) -> Contents:
+    if slap and (chosen := [part for part in contents.slaps if part.slap is slap]):
+        return Contents([], chosen, {})
+    if slap and (contents.slaps or any(part.finger for part in contents.parts)):
+        raise UnusablePrint("no-such-slap", tr("The record has no image of this kind: {0}.").format(slap.words))
+    return contents
+
+
+def shows_several(path: Path, read_options: ReadOptions) -> bool:
+    """Whether a file is one picture of several fingers. One that is too small for that is not analysed."""
+    try:
+        contents = read_contents(path, read_options)
+        if contents.slaps:
+            return not contents.parts
+        scan = only_part(contents).decode()
+        if isinstance(scan, Scan) and scan.pixels.size > SMALLEST_SLAP:
+            try:
+                analyse(to_print(scan, read_options.dpi))
+            except UnusablePrint as error:
+                return error.code == SEVERAL
+    except UnusablePrint:
+        pass  # reading it as a print says why
+    return False
+
+
+def segment_file(path: Path, read_options: ReadOptions, slap: Slap | None = None) -> Segmentation:
+    """For correction. Of a record, the slap named, or else its first."""
+    contents = _chosen(read_contents(path, read_options), slap)
+    part = contents.slaps[0] if contents.slaps else only_part(contents)
+    return _segmented(read_part(part, read_options.dpi), part._replace(slap=part.slap or slap))
+
+
+def corrected_fingers(segmentation: Segmentation, source: str) -> list[tuple[Finger, Sample]]:
+    """Raises for a box that holds no usable finger, since someone is there to move it."""
+    fingers = []
+    for found in _cut_out(segmentation, source):
+        if isinstance(found.reading, Refusal):
+            words = tr("Move or remove the box of the {0}. {1}").format(found.finger.words, found.reading.reason)
+            raise UnusablePrint(found.reading.code, words)
+        fingers.append((found.finger, found.reading))
     return fingers
 
 
@@ -69,24 +110,35 @@ def _in_part(part: Part, source: str, read_options: ReadOptions) -> list[Found]:
     taken = read_part(part, read_options.dpi)
     if not part.slap:
         try:
-            return [Found(part.finger, Sample.of(taken, source), part.rolled)]
+            return [
+                Found(
+                    part.finger,
+                    Sample.of(taken, source),
+                    ImpressionKind.ROLLED if part.rolled else ImpressionKind.PLAIN,
+                )
+            ]
         except UnusablePrint as error:
             if error.code != SEVERAL or part.finger:
                 raise
-    if not isinstance(taken, Print):
-        raise UnusablePrint("no-image", tr(NO_IMAGE))
-    segmentation = segment(taken, part.slap, part.absent)
+    segmentation = _segmented(taken, part)
     if len(segmentation.boxes) < 2 and not any(box.finger for box in segmentation.boxes):
         raise UnusablePrint(
             "fingers-not-found", tr("The image's fingers cannot be told apart. Open it in the window, and mark them.")
         )
-    return list(cut_out(segmentation, source))
+    return list(_cut_out(segmentation, source))
 
 
-def cut_out(segmentation: Segmentation, source: str) -> Iterator[Found]:
+def _segmented(taken: Print | MinutiaeView, part: Part) -> Segmentation:
+    if not isinstance(taken, Print):
+        raise UnusablePrint("no-image", tr(NO_IMAGE))
+    return segment(taken, part.slap, part.absent)
+
+
+def _cut_out(segmentation: Segmentation, source: str) -> Iterator[Found]:
     for number, box in enumerate(segmentation.boxes, 1):
         place = tr("{0}, box {1} ({2})").format(source, number, box.finger.words)
+        kind = ImpressionKind.ROLLED if box.rolled else ImpressionKind.SLAP
         try:
-            yield Found(box.finger, Sample.of(segmentation.cut(box), place), box.rolled, True)
+            yield Found(box.finger, Sample.of(segmentation.cut(box), place), kind, True)
         except UnusablePrint as error:
-            yield Found(box.finger, Refusal.of(place, error), box.rolled, True)
+            yield Found(box.finger, Refusal.of(place, error), kind, True)

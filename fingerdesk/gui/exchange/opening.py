@@ -1,4 +1,4 @@
-"""Where a chosen or dropped file goes: to the scanner panel, or into an import."""
+"""Where a chosen or dropped file goes: to the scanner panel, to be split into fingers, or into an import."""
 
 from collections.abc import Callable
 from functools import partial
@@ -6,14 +6,16 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QMenu, QWidget
 
-from fingerdesk.desk.exchange.importing import import_folder
-from fingerdesk.files.contents import ENDINGS
-from fingerdesk.gui.exchange.import_report import run_import
+from fingerdesk.desk.exchange.fingers import shows_several
+from fingerdesk.files import rosters
+from fingerdesk.files.contents import ENDINGS, file_holds_prints
+from fingerdesk.gui.exchange.folder_dialog import FolderDialog
 from fingerdesk.gui.exchange.person_files import TRANSACTION_ENDINGS, ask_raw_size, choose_record, import_person_file
-from fingerdesk.gui.exchange.roster_dialog import ROSTER_ENDINGS, choose_roster, preview_roster
-from fingerdesk.gui.widgets.dialogs import choose_files, choose_folder, confirm
+from fingerdesk.gui.exchange.roster_dialog import choose_roster, preview_roster
+from fingerdesk.gui.exchange.slap_dialog import SlapDialog, TakeSlap
+from fingerdesk.gui.widgets.dialogs import choose_file, choose_files, choose_folder, show
+from fingerdesk.gui.widgets.jobs import Lane
 from fingerdesk.gui.widgets.menu_items import menu_choices, menu_item
-from fingerdesk.gui.widgets.parts import isolated
 from fingerdesk.gui.workspace import Workspace
 from fingerdesk.language import tr
 
@@ -21,12 +23,25 @@ RESOLUTIONS = 300, 500, 512, 569, 600, 1000, 1200  # dpi
 
 
 class FileOpener:
-    def __init__(self, workspace: Workspace, window: QWidget, take_prints: Callable[[list[Path]], object]) -> None:
+    def __init__(
+        self,
+        workspace: Workspace,
+        window: QWidget,
+        take_prints: Callable[[list[Path]], object],
+        take_slap: TakeSlap | None = None,
+    ) -> None:
         self._workspace, self._window, self._take_prints = workspace, window, take_prints
+        self._take_slap, self._lane = take_slap, Lane(workspace.jobs)
 
     def add_imports(self, menu: QMenu) -> None:
         workspace, window = self._workspace, self._window
         menu_item(menu, tr("&Open image…"), self.ask_for_files, "Ctrl+O")
+        if self._take_slap:
+            menu_item(
+                menu,
+                tr("Open s&lap or card…"),
+                lambda: choose_file(window, tr("Open a slap or card"), _kinds(), self.open_slap),
+            )
         menu_item(
             menu,
             tr("Import &folder…"),
@@ -46,22 +61,33 @@ class FileOpener:
         menu_item(menu, tr("Ra&w image size…"), partial(ask_raw_size, workspace, self._window))
 
     def import_folder(self, folder: Path) -> None:
-        desk, read_options = self._workspace.desk, self._workspace.read_options
-        run_import(self._workspace, self._window, lambda progress: import_folder(desk, folder, read_options, progress))
+        show(FolderDialog(self._workspace, self._window, folder))
+
+    def open_slap(self, path: Path) -> None:
+        if self._take_slap:
+            show(SlapDialog(self._workspace, self._window, path, self._take_slap))
 
     def ask_for_files(self) -> None:
-        kinds = tr("Prints and templates ({0});;All files (*)").format(
-            " ".join(f"*{ending}" for ending in sorted(ENDINGS))
-        )
-        choose_files(self._window, tr("Open prints"), kinds, self.open_paths)
+        choose_files(self._window, tr("Open prints"), _kinds(), self.open_paths)
 
     def open_paths(self, paths: list[Path]) -> None:
-        if len(paths) == 1 and paths[0].is_dir():
-            question = tr("Enroll all the prints in {0}?").format(isolated(paths[0].name))
-            confirm(self._window, question, tr("Import"), lambda: self.import_folder(paths[0]))
-        elif len(paths) == 1 and paths[0].suffix.lower() in ROSTER_ENDINGS:
-            preview_roster(self._workspace, self._window, paths[0])
-        elif len(paths) == 1 and paths[0].suffix.lower() in TRANSACTION_ENDINGS:
-            import_person_file(self._workspace, self._window, paths[0])
+        if len(paths) == 1:
+            self._lane.run(tr("Reading"), lambda _: self._opener(paths[0]), lambda opener: opener(paths[0]))
         else:
             self._take_prints(paths)
+
+    def _opener(self, path: Path) -> Callable[[Path], object]:
+        workspace, ending = self._workspace, path.suffix.lower()
+        if path.is_dir():
+            return self.import_folder
+        if ending in rosters.ENDINGS and not file_holds_prints(path):
+            return partial(preview_roster, workspace, self._window)
+        if ending in TRANSACTION_ENDINGS:
+            return partial(import_person_file, workspace, self._window)
+        if self._take_slap and shows_several(path, workspace.read_options):
+            return self.open_slap
+        return lambda path: self._take_prints([path])
+
+
+def _kinds() -> str:
+    return tr("Prints and templates ({0});;All files (*)").format(" ".join(f"*{ending}" for ending in sorted(ENDINGS)))

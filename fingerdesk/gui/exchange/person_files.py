@@ -28,7 +28,9 @@ def import_person_file(workspace: Workspace, parent: QWidget, path: Path) -> Non
             run_import(workspace, parent, partial(import_record, workspace.desk, path, *who, workspace.read_options))
 
         fields = [field(tr("ID"), text=contents.id or path.stem), field(tr("Name"), tr("Optional"), text=contents.name)]
-        intro = tr("Single fingers in {0}: {1}. Whose are they?").format(isolated(path.name), len(contents.parts))
+        intro = tr("{0} holds single fingers: {1}, and slaps: {2}. Whose are they?").format(
+            isolated(path.name), len(contents.parts), len(contents.slaps)
+        )
         Form(
             parent,
             workspace.errands,
@@ -46,7 +48,7 @@ def ask_raw_size(workspace: Workspace, parent: QWidget) -> None:
     sides = [number(side, 32, 6000, suffix=tr(" px")) for side in workspace.read_options.raw_size or (300, 400)]
     for side, name in zip(sides, (tr("Width"), tr("Height")), strict=True):
         side.setAccessibleName(name)
-    intro = tr("A file of exactly width x height bytes is then read as grey pixels, row by row.")
+    intro = tr("A file of no known format is then read as grey pixels of 4, 8 or 16 bits, row by row.")
     Form(
         parent,
         workspace.errands,

@@ -1,42 +1,45 @@
 """Previews a roster, and lets the operator say what its columns hold."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
+from itertools import islice
 from pathlib import Path
 
-from PySide6.QtWidgets import QDialog, QGridLayout, QScrollArea, QWidget
+from PySide6.QtWidgets import QComboBox, QGridLayout, QScrollArea, QWidget
 
 from fingerdesk.desk.exchange.importing import import_roster
-from fingerdesk.files.rosters import Meaning, Roster, RosterRow, read_rosters
+from fingerdesk.desk.exchange.importing.corrections import Correction, find_corrections
+from fingerdesk.files.rosters import ENDINGS, Meaning, Roster, RosterRow, read_rosters
 from fingerdesk.gui.exchange.import_report import run_import
+from fingerdesk.gui.exchange.preview import Preview
 from fingerdesk.gui.widgets.dialogs import choose_file, show
-from fingerdesk.gui.widgets.jobs import Lane
-from fingerdesk.gui.widgets.parts import STRETCH, Banner, button, chooser, column, isolated, label, row
+from fingerdesk.gui.widgets.parts import chooser, isolated, label, row, switch
 from fingerdesk.gui.widgets.tables import Table
 from fingerdesk.gui.workspace import Workspace
-from fingerdesk.language import tr
-from fingerdesk.logs import explain
+from fingerdesk.language import tr, translatable
 
-ROSTER_ENDINGS = ".csv", ".tsv", ".txt", ".xlsx", ".xls"
+NAMES_SHOWN = 4
 ENCODINGS = {
-    "Central European": "cp1250",
-    "Cyrillic": "cp1251",
-    "Greek": "cp1253",
-    "Turkish": "cp1254",
-    "Hebrew": "cp1255",
-    "Arabic": "cp1256",
-    "Thai": "cp874",
-    "Chinese, simplified": "gb18030",
-    "Chinese, traditional": "cp950",
-    "Japanese": "cp932",
-    "Korean": "cp949",
-    "Western, Mac": "mac_roman",
+    translatable("Western"): "cp1252",
+    translatable("Western, Mac"): "mac_roman",
+    translatable("Central European"): "cp1250",
+    translatable("Baltic"): "cp1257",
+    translatable("Cyrillic"): "cp1251",
+    translatable("Greek"): "cp1253",
+    translatable("Turkish"): "cp1254",
+    translatable("Hebrew"): "cp1255",
+    translatable("Arabic"): "cp1256",
+    translatable("Thai"): "cp874",
+    translatable("Vietnamese"): "cp1258",
+    translatable("Chinese, simplified"): "gb18030",
+    translatable("Chinese, traditional"): "cp950",
+    translatable("Japanese"): "cp932",
+    translatable("Korean"): "cp949",
 }
 
 
 def choose_roster(workspace: Workspace, parent: QWidget) -> None:
-    kinds = tr("Rosters ({0})").format(" ".join(f"*{ending}" for ending in ROSTER_ENDINGS))
+    kinds = tr("Rosters ({0})").format(" ".join(f"*{ending}" for ending in ENDINGS))
     choose_file(parent, tr("Import a roster"), kinds, partial(preview_roster, workspace, parent))
 
 
@@ -44,20 +47,19 @@ def preview_roster(workspace: Workspace, parent: QWidget, path: Path) -> None:
     show(RosterDialog(workspace, parent, path))
 
 
-class RosterDialog(QDialog):
+class RosterDialog(Preview):
     def __init__(self, workspace: Workspace, parent: QWidget, path: Path) -> None:
-        super().__init__(parent)
-        self.setWindowTitle(tr("Import a roster"))
-        self._workspace, self._owner, self._path = workspace, parent, path
-        self._lane = Lane(workspace.jobs, self)
+        super().__init__(workspace, parent, path, tr("Import a roster"), tr("Import"))
         self._rosters: list[Roster] = []
         self._roster: Roster | None = None
-        self.banner = Banner()
+        self._corrections: dict[str, Correction] = {}
+        self._boxes: list[QComboBox] = []
         self._sheet = chooser(tr("Sheet"), {})
         self._encoding = chooser(
-            tr("Encoding"),
-            {tr("Unicode or Western"): None} | {tr(name): code for name, code in ENCODINGS.items()},
+            "", {tr("Unicode, or this computer's"): None} | {tr(name): code for name, code in ENCODINGS.items()}
         )
+        self._encoding_label, self.names = label(tr("&Encoding"), of=self._encoding), label(wrap=True)
+        self._update = switch(tr("&Apply the corrections"), on=True)
         self._mapping = QScrollArea(widgetResizable=True)
         self._mapping.setFrameShape(QScrollArea.Shape.NoFrame)
         self._mapping.setFixedHeight(4 * self.fontMetrics().height() + 12)
@@ -65,37 +67,23 @@ class RosterDialog(QDialog):
             tr("Row"): lambda line: line.number,
             tr("ID"): lambda line: line.id,
             tr("Name"): lambda line: line.name,
-            tr("Images"): lambda line: len(line.images) or "",
-            tr("Problem"): lambda line: tr(line.fault),
+            tr("Prints"): lambda line: len(line.images) or "",
+            tr("Problem or correction"): self._remark,
         }
         self.table = Table(tr("Preview"), columns, [6, 14, 28, 7, 0])
-        self._go = button(tr("Import"), self._import, "import", primary=True)
-        options = row(
-            self._sheet,
-            label(tr("If names look wrong, try another &encoding:"), of=self._encoding),
-            self._encoding,
-            STRETCH,
-        )
-        self._encoding.setAccessibleName(tr("Encoding"))
-        self.setLayout(
-            column(
-                self.banner,
-                self._mapping,
-                (self.table, 1),
-                row((options, 1), button(tr("Cancel"), self.reject), self._go),
-                margin=14,
-            )
-        )
-        self.resize(960, 580)
+        source = row(self._sheet, self._encoding_label, self._encoding, (self.names, 1))
+        self._lay_out(source, self._mapping, (self.table, 1), foot=(row(self._update, None), 1))
         self._encoding.activated.connect(self._read)
         self._sheet.activated.connect(lambda: self._offer_columns(self._rosters[self._sheet.currentIndex()]))
         self._read()
 
+    def _remark(self, line: RosterRow) -> str:
+        return line.fault or (self._corrections[line.id].words if line.id in self._corrections else "")
+
     def _wait(self) -> None:
-        self._lane.forget()
-        self._go.setEnabled(False)
+        super()._wait()
+        self._update.hide()
         self.table.set_rows([])
-        self.banner.announce("neutral", "timer-sand", tr("Reading…"), isolated(self._path.name))
 
     def _read(self) -> None:
         encoding = self._encoding.currentData()
@@ -108,61 +96,67 @@ class RosterDialog(QDialog):
         self._sheet.clear()
         self._sheet.addItems([roster.sheet.name for roster in rosters])
         self._sheet.setVisible(len(rosters) > 1)
+        for part in self._encoding, self._encoding_label:
+            part.setVisible(bool(rosters[0].sheet.encoding))
         self._offer_columns(rosters[0])
 
     def _offer_columns(self, roster: Roster) -> None:
-        names = (
-            tr("Ignore"),
-            tr("ID"),
-            tr("Name"),
-            tr("Notes"),
-            tr("Image file"),
-            tr("Finger"),
-        )
-        grid, boxes = QGridLayout(holder := QWidget()), []
+        names = tr("Ignore"), tr("ID"), tr("Name"), tr("Notes"), tr("Print"), tr("Finger")
+        grid, self._boxes = QGridLayout(holder := QWidget()), []
         grid.setContentsMargins(0, 0, 0, 0)
-        for place, (heading, meaning) in enumerate(zip(roster.headings, roster.meanings, strict=True)):
-            boxes.append(box := chooser(heading, dict(zip(names, Meaning, strict=True))))
-            box.setCurrentIndex(list(Meaning).index(meaning))
-            box.activated.connect(
-                lambda: self._preview(replace(roster, meanings=[Meaning(box.currentData()) for box in boxes]))
-            )
+        for place, heading in enumerate(roster.headings):
+            self._boxes.append(box := chooser(heading, dict(zip(names, Meaning, strict=True))))
+            box.setPlaceholderText(tr("Choose…"))
+            box.activated.connect(partial(self._choose, place))
             grid.addWidget(label(heading[:40], "heading"), 0, place)
             grid.addWidget(box, 1, place)
-        grid.setColumnStretch(len(boxes), 1)
+        grid.setColumnStretch(len(self._boxes), 1)
         grid.setRowStretch(2, 1)
         self._mapping.setWidget(holder)
         self._preview(roster)
 
+    def _choose(self, place: int, choice: int) -> None:
+        if self._roster:
+            self._preview(self._roster.with_columns({place: list(Meaning)[choice]}))
+
     def _preview(self, roster: Roster) -> None:
+        def work(_: object) -> tuple[list[RosterRow], dict[str, Correction]]:
+            corrections = find_corrections(self._workspace.desk, rows := list(roster.rows()))
+            return sorted(rows, key=lambda line: (not line.fault, line.id not in corrections)), corrections
+
         self._wait()
         self._roster = roster
-        self._lane.run(
-            "", lambda _: sorted(roster.rows(), key=lambda line: not line.fault), self._show_rows, self._refuse
+        for place, (box, meaning) in enumerate(zip(self._boxes, roster.meanings, strict=True)):
+            in_doubt = any(place in columns for columns in roster.doubts.values())
+            box.setCurrentIndex(-1 if in_doubt else list(Meaning).index(meaning))
+        self._lane.run("", lambda _: list(islice(roster.accented_names(), NAMES_SHOWN)), self._show_names)
+        self._lane.run("", work, lambda found: self._show_rows(*found), self._refuse)
+
+    def _show_names(self, names: list[str]) -> None:
+        self.names.setText(
+            tr("Check that these read rightly: {0}").format("; ".join(map(isolated, names))) * bool(names)
         )
 
-    def _show_rows(self, rows: list[RosterRow]) -> None:
-        bad = sum(bool(line.fault) for line in rows)
+    def _show_rows(self, rows: list[RosterRow], corrections: dict[str, Correction]) -> None:
+        self._corrections, bad = corrections, sum(bool(line.fault) for line in rows)
         self.table.set_rows(rows)
         self._go.setEnabled(bad < len(rows))
+        self._update.setVisible(bool(corrections))
+        remarks = {
+            tr("Rows with a problem, listed first and left out: {0:,}."): bad,
+            tr("Records that this roster corrects: {0:,}."): len(corrections),
+        }
         title = tr("Rows to import: {0:,}").format(len(rows) - bad)
-        if bad:
-            self.banner.announce(
-                "warning", "alert", title, tr("Rows with a problem, listed first and left out: {0:,}.").format(bad)
-            )
+        if detail := " ".join(words.format(count) for words, count in remarks.items() if count):
+            self.banner.announce("warning", "alert", title, detail)
         else:
             self.banner.announce(
                 "good", "check-circle", title, tr("Check that each column is understood, then import.")
             )
 
-    def _refuse(self, error: Exception) -> None:
-        self.banner.announce("warning", "alert", tr("Not ready to import"), explain(error))
-
-    def _import(self) -> None:
+    def _proceed(self) -> None:
         if self._roster:
-            run_import(
-                self._workspace,
-                self._owner,
-                partial(import_roster, self._workspace.desk, self._roster, self._workspace.read_options),
-            )
+            workspace, update = self._workspace, self._update.isVisible() and self._update.isChecked()
+            importing = partial(import_roster, workspace.desk, self._roster, workspace.read_options, update=update)
+            run_import(workspace, self._owner, importing)
             self.accept()

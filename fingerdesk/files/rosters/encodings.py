@@ -1,0 +1,52 @@
+"""A text file's encoding cannot be guessed, but a wrong one shows in its names."""
+
+import codecs
+import locale
+import re
+import sys
+import unicodedata
+
+from fingerdesk.files.encoded import as_text
+from fingerdesk.language import tr
+from fingerdesk.model.errors import FingerdeskError
+
+UNICODE = "Unicode"
+PUNCTUATION = "\u2018\u2019\u00b4\u201c\u201d\u201e\u00ab\u00bb\u2013\u2014\u00b7\u00aa\u00ba"  # that names do have
+MISPLACED = re.compile(
+    r"""[a-z][À-ÞŽŸŠŒ](?![a-z]{3}) | [a-z][ŽŸŠŒ] | \w[ŽŸŠŒ][a-z]  # a stray capital
+    | \w[\u201c\u201d\u201e\u00ab\u00bb\u00aa\u00ba]\w | [a-z][\u2013\u2014][a-z]  # punctuation within a word
+    | \b[À-ÿ]{4,}\b  # all accents, as another script comes out""",
+    re.VERBOSE,
+)
+
+
+def decode(data: bytes, encoding: str | None = None) -> tuple[str, str]:
+    """The text and its encoding: the one named, or else Unicode or the computer's code page, as in Excel."""
+    if encoding is None and "\ufffd" not in (text := as_text(data)) and "\0" not in text:
+        return text, UNICODE
+    encoding = encoding or (locale.getencoding() if sys.platform == "win32" else "cp1252")
+    try:
+        text = data.removeprefix(codecs.BOM_UTF8).decode(encoding, "replace")
+    except (LookupError, UnicodeError):
+        raise FingerdeskError(
+            "unknown-encoding", tr("'{0}' is not an encoding. Name one such as cp1250.").format(encoding)
+        ) from None
+    if "\0" in text:
+        raise FingerdeskError(
+            "unknown-format", tr("The file is neither a spreadsheet nor text in {0}.").format(encoding)
+        )
+    return text.removeprefix("\ufeff"), encoding
+
+
+def is_misread(name: str) -> bool:
+    """It has symbols for letters, or letters where no language puts them."""
+    kinds = (unicodedata.category(c) for c in name if not c.isascii() and c not in PUNCTUATION)
+    return any(kind[0] not in "LMZ" and kind != "Cf" for kind in kinds) or bool(MISPLACED.search(name))
+
+
+def wrong_encoding(name: str, encoding: str) -> FingerdeskError:
+    words = tr(
+        "Read as {0}, a name comes out as '{1}', so the file has another encoding. "
+        "Name it (cp1250 for Polish, cp1254 for Turkish, mac_roman for a Mac's), or save the file as CSV UTF-8."
+    )
+    return FingerdeskError("wrong-encoding", words.format(encoding, name))

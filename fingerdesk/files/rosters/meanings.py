@@ -1,0 +1,183 @@
+"""What each column of a table means, by its heading and its cells. Where two could be meant, neither is chosen."""
+
+import re
+from collections.abc import Sequence
+from enum import IntEnum, StrEnum
+from pathlib import PurePath
+from typing import NamedTuple
+
+from fingerdesk.files.contents import ENDINGS, holds_prints
+from fingerdesk.files.encoded import decoded_cell
+from fingerdesk.files.finger_names import named_finger
+from fingerdesk.model.text import fold
+
+SHORTEST_TEMPLATE = 160  # characters; a password's digest has fewer
+LONGEST_HEADING = 6  # words
+
+
+class Meaning(StrEnum):
+    IGNORED = "ignored"
+    ID = "id"
+    NAME = "name"  # several columns are joined, given names first
+    NOTES = "notes"
+    IMAGE = "image"  # a file's path, or a print in base64 or hex
+    FINGER = "finger"
+
+
+class Claim(IntEnum):
+    """Of a heading to be the person's ID, or their name."""
+
+    NONE = 0
+    FALLBACK = 1  # File No
+    POSSIBLE = 2  # Badge ID, Preferred name
+    OWN = 3  # Roll No, Name of student
+    PLAIN = 4  # ID
+
+
+def _words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+# A heading has a word for what the column holds, and others that say whose or which.
+PERSON = _words(
+    "person student pupil learner child patient candidate applicant employee emp staff worker member beneficiary "
+    "participant eleve etudiant alumno estudiante aluno"
+)
+OTHERS = _words(
+    "guardian parent father mother spouse husband wife kin relative relation caregiver contact emergency nominee "
+    "sponsor head household hh teacher tutor supervisor manager doctor operator pere mere padre madre email mail "
+    "login account nick display screen maiden file image photo template finger device school class course "
+    "section group team department dept company site village city town district street bank branch exam subject"
+)
+WHOLE = _words("full complet completo complete")
+FILLERS = WHOLE | _words("s of the and details legal official unique de du del la et y e")
+NAME_PARTS = [
+    _words("first given fore forename forenames christian fname prenom prenoms vorname nombre nombres"),
+    _words("middle other mname"),
+    _words("last family sur surname lname nachname familienname famille apellido apellidos sobrenome paterno"),
+    _words("materno"),
+]
+NAME = _words("name names nom nome noms naam nama").union(*NAME_PARTS)
+ADJECTIVES = _words("first given christian middle other last family")  # as in "Last visit"
+ID = _words("id identifier identifiant matricule matricula dni uid mrn")
+NUMBER = _words("no nr num number numero code")
+ENROLLMENT = _words("roll registration reg admission adm enrollment enrolment enroll matric user")
+PAPERS = _words("file card badge case record index seat")
+PRINT = _words("image images file filename print prints fingerprint fingerprints fp scan path template fmd tmp")
+NOT_PRINT = _words("photo photograph picture face portrait avatar signature iris password hash token")
+NOTES = _words("note notes remark remarks comment comments")
+GLUED = re.compile(rf"\b({'|'.join(PERSON | OTHERS | ENROLLMENT | ADJECTIVES | WHOLE)})(name|id|no)\b")
+
+
+class Column(NamedTuple):
+    heading: str
+    cells: list[str]  # the first few that are not empty
+    continued: bool  # its heading is merged with the one before
+
+
+class Guess(NamedTuple):
+    meanings: list[Meaning]
+    doubts: dict[Meaning, list[int]]  # the columns that could have a meaning
+
+
+def words_of(heading: str) -> list[str]:
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])|_", " ", heading[:200]).replace("#", " no ")
+    return re.findall(r"[^\W\d_]+|\d+", GLUED.sub(r"\1 \2", fold(spaced)))
+
+
+def is_known(heading: str) -> bool:
+    """A file's name and "Teacher: Mr Sow" are no headings."""
+    if re.search(r"\.[a-z]\w{2,3}$|:\s*\w", heading) or len(words := set(words_of(heading))) > LONGEST_HEADING:
+        return False
+    return bool(_id_claim(words) or _name_claim(words) or words & (PRINT | NOTES | {"finger"}) or named_finger(heading))
+
+
+def names_a_group(heading: str) -> bool:
+    """Such as "Guardian", over their name and their telephone."""
+    return bool(words := set(words_of(heading))) and words <= NAME | PERSON | OTHERS | FILLERS
+
+
+def name_part(heading: str) -> int | None:
+    """Its place in a whole name; None for a whole one."""
+    words = set(words_of(heading))
+    parts = [place for place, known in enumerate(NAME_PARTS) if words & known]
+    return None if not parts or (0 in parts and len(parts) > 1) or words & WHOLE else parts[-1]
+
+
+def guess_meanings(columns: Sequence[Column]) -> Guess:
+    meanings, doubts = [_by_content(column) for column in columns], {}
+    free = {place: _heading_words(column) for place, column in enumerate(columns) if meanings[place] is Meaning.IGNORED}
+    ids = _id_columns(free)
+    names = _name_columns({place: words for place, words in free.items() if not _id_claim(words)}, columns)
+    for meaning, (places, certain) in (Meaning.ID, (ids, len(ids) == 1)), (Meaning.NAME, names):
+        if certain:
+            meanings = [meaning if place in places else other for place, other in enumerate(meanings)]
+        elif places:
+            doubts[meaning] = places
+    return Guess(meanings, doubts)
+
+
+def _by_content(column: Column) -> Meaning:
+    words = set(words_of(column.heading))
+    about_prints = bool(words & (PRINT | {"finger"}) or named_finger(column.heading))
+    if not words & NOT_PRINT and any(_is_print(cell, about_prints) for cell in column.cells):
+        return Meaning.IMAGE
+    if "finger" in words and words <= NUMBER | {"finger", "position", "name"}:
+        return Meaning.FINGER
+    return Meaning.NOTES if words and words <= NOTES else Meaning.IGNORED
+
+
+def _is_print(cell: str, about_prints: bool) -> bool:
+    if (data := decoded_cell(cell)) is not None:
+        return about_prints or len(cell) >= SHORTEST_TEMPLATE or holds_prints(data)
+    could_be = len(cell) >= SHORTEST_TEMPLATE or bool(re.search(r"\.[a-z]\w{1,3}$|^[a-z]{3,}[/\\]", cell))
+    return PurePath(cell).suffix.lower() in ENDINGS or (about_prints and could_be)
+
+
+def _heading_words(column: Column) -> set[str]:
+    """A heading such as "Student" is whichever its cells are."""
+    words = set(words_of(column.heading))
+    return words | {"name" if _are_names(column.cells) else "id"} if words and words <= PERSON else words
+
+
+def _id_claim(words: set[str]) -> Claim:
+    whose = words - ID - NUMBER - FILLERS
+    if words & NUMBER and whose & PAPERS and whose <= PAPERS | PERSON:
+        return Claim.FALLBACK
+    if words & (OTHERS | NAME | {"type", "date"}):
+        return Claim.NONE
+    if whose and whose <= PERSON | ENROLLMENT and words & (ID | NUMBER | {"roll"}):
+        return Claim.OWN
+    return Claim.NONE if not words & ID else Claim.POSSIBLE if whose else Claim.PLAIN
+
+
+def _id_columns(free: dict[int, set[str]]) -> list[int]:
+    claims = {place: _id_claim(words) for place, words in free.items()}
+    least = Claim.OWN if Claim.PLAIN in claims.values() else Claim.POSSIBLE
+    return [place for place in free if claims[place] >= least] or [place for place in free if claims[place]]
+
+
+def _name_claim(words: set[str]) -> Claim:
+    if words & (OTHERS | {"user"}) or not (words & (NAME - ADJECTIVES) or words & NAME == words != set()):
+        return Claim.NONE
+    return Claim.OWN if words <= NAME | PERSON | FILLERS else Claim.POSSIBLE
+
+
+def _name_columns(free: dict[int, set[str]], columns: Sequence[Column]) -> tuple[list[int], bool]:
+    """And whether they are certain. Names under a heading that is not known must not be dropped unasked."""
+    if not (own := [place for place, words in free.items() if _name_claim(words) is Claim.OWN]):
+        unknown = [place for place, words in free.items() if not words & OTHERS and _are_names(columns[place].cells)]
+        return [place for place, words in free.items() if _name_claim(words)] or unknown, False
+    parts = {place: name_part(columns[place].heading) for place in own if not columns[place].continued}
+    whole = [place for place, part in parts.items() if part is None]
+    unheaded = [place + 1 for place in whole if free.get(place + 1) == set() and _are_names(columns[place + 1].cells)]
+    if unheaded or len(set(parts.values())) < len(parts):
+        return sorted(own + unheaded), False
+    if whole and len(parts) > 1 and ({0, 2} <= set(parts.values()) or free[whole[0]] & WHOLE):
+        return whole, True
+    return own, True  # beside a surname alone, "Name" is the given name
+
+
+def _are_names(cells: list[str]) -> bool:
+    names = {cell for cell in cells if 1 < len(cell) < 80 and not re.search(r"[\d@/\0\1]", cell)}
+    return len(names) > len(cells) / 2
