@@ -43,6 +43,14 @@ def find_singularities(orientation: Array, mask: Array, most: int = 2) -> Singul
 
     def clearest(index: int) -> list[complex]:
         found = (turns == index) & (clarity > LEAST_CLARITY)
-        return [complex(place) for place in places[found][np.argsort(-clarity[found])[:most]]]
+        cells = np.argwhere(found)[np.argsort(-clarity[found])[:most]]
+        return [complex(places[y, x]) + CELL * _zero_between(field[y : y + 2, x : x + 2]) for y, x in cells]
 
     return Singularities(cores=clearest(1), deltas=clearest(-1))
+
+
+def _zero_between(corners: Array) -> complex:
+    """Where the plane through a field's 2 x 2 values vanishes, in cells from their middle."""
+    across, down, level = np.diff(corners, axis=1).mean(), np.diff(corners, axis=0).mean(), corners.mean()
+    offset = np.linalg.lstsq([[across.real, down.real], [across.imag, down.imag]], [-level.real, -level.imag])[0]
+    return complex(*offset.clip(-0.5, 0.5))

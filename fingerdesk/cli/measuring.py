@@ -16,15 +16,16 @@ from fingerdesk.cli.options import (
     read_options,
 )
 from fingerdesk.cli.output import progress_bar, report
+from fingerdesk.language import tr, translatable
 
 commands = typer.Typer()
 
 HandwritingOption = Annotated[bool, typer.Option("--handwriting", help="The folder holds a folder for each writer.")]
 FIGURES = {
-    "eer": "equal error rate",
-    "fmr1000": "mates missed at 0.1% false matches",
-    "rank1": "probes with their finger nearest",
-    "vote": "probes with their finger voted for",
+    "eer": translatable("equal error rate"),
+    "fmr1000": translatable("mates missed at 0.1% false matches"),
+    "rank1": translatable("probes with their finger nearest"),
+    "vote": translatable("probes with their finger voted for"),
 }
 
 
@@ -39,17 +40,24 @@ def evaluate(
     scores: Annotated[
         Path | None, typer.Option(dir_okay=False, help="Write every pair's score to this CSV file.")
     ] = None,
+    out: Annotated[
+        list[Path] | None, typer.Option("--report", dir_okay=False, help="Write the results as .pdf, .csv or .xlsx.")
+    ] = None,
     dpi: DpiOption = None,
     size: SizeOption = None,
     as_json: JsonOption = False,
 ) -> None:
     """Measure a method's accuracy on a labelled folder. Needs no registry."""
     from fingerdesk.evaluation import accuracy
+    from fingerdesk.evaluation.report import suspicion, with_and_without
+    from fingerdesk.reports.evaluation import check_report_name, write_report
 
+    for path in out or ():
+        check_report_name(path)
     method = method or ("roughsets" if handwriting else "minutiae")
     if handwriting and method != "roughsets":
-        raise typer.BadParameter("Only roughsets reads handwriting.", param_hint="--method")
-    with progress_bar("Evaluating") as progress:
+        raise typer.BadParameter(tr("Only roughsets reads handwriting."), param_hint="--method")
+    with progress_bar(tr("Evaluating")) as progress:
         result = accuracy.evaluate(
             folder,
             chosen_method(method, settings),
@@ -60,11 +68,32 @@ def evaluate(
             handwriting=handwriting,
         )
     if scores:
-        result.write_scores(folder, scores)
-    figures = result.figures
-    lines = [f"{method} on {len(result.paths)} images, {result.unusable} of them unusable"]
-    lines += [f"{value:7.2f}%  {FIGURES[name]}" for name, value in figures.items() if value is not None]
-    report(as_json, "\n".join(lines), method=method, images=len(result.paths), unusable=result.unusable, **figures)
+        result.write_scores(scores)
+    for path in out or ():
+        write_report(path, [result])
+    lines = [tr("{0} on {1} images, {2} of them unusable").format(method, len(result.paths), result.unusable)]
+    for one in with_and_without([result]):
+        lines += [tr("Without the suspects:")] * one.cleaned
+        lines += [
+            tr("{0:7.2f}%  {1} (95% interval {2:.2f} to {3:.2f})").format(
+                one.figures[name], tr(FIGURES[name]), *interval
+            )
+            for name, interval in one.intervals.items()
+            if interval
+        ]
+        lines += [tr("Suspect: {0} {1}.").format(one.name(s.place), suspicion(one, s)) for s in one.suspects]
+    cleaned = result.without_suspects
+    report(
+        as_json,
+        "\n".join(lines),
+        method=method,
+        images=len(result.paths),
+        unusable=result.unusable,
+        **result.figures,
+        intervals=result.intervals,
+        suspects=[result.name(suspect.place) for suspect in result.suspects],
+        without_suspects=cleaned and {**cleaned.figures, "intervals": cleaned.intervals},
+    )
 
 
 @commands.command()
@@ -80,7 +109,7 @@ def tables(
     from fingerdesk.evaluation.papers import paper_table
 
     if handwriting and paper != "roughsets":
-        raise typer.BadParameter("Only roughsets reads handwriting.", param_hint="--handwriting")
+        raise typer.BadParameter(tr("Only roughsets reads handwriting."), param_hint="--handwriting")
     headings: list[str] = []
     for row in paper_table(paper, folder, read_options(dpi, size), handwriting):
         cells = (
@@ -107,7 +136,7 @@ def benchmark(
     """Time the product on this computer, and NBIS beside it if nbis-py is installed."""
     from fingerdesk.evaluation.speed import benchmark
 
-    with progress_bar("Timing") as progress:
+    with progress_bar(tr("Timing")) as progress:
         times = benchmark(gallery, prints, progress)
     report(
         as_json,

@@ -2,64 +2,58 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
-from typing import NamedTuple
+from dataclasses import replace
 
 import numpy as np
 
 from fingerdesk.analysis import Analysis, analyse
 from fingerdesk.desk.desk import Desk
-from fingerdesk.methods.masked import evenly
+from fingerdesk.methods.gallery import Gallery
 from fingerdesk.methods.method import Method, Stage
 from fingerdesk.methods.moments import Moments
+from fingerdesk.methods.moments.explaining import Explanation, explain
 from fingerdesk.methods.moments.invariants import as_printed, invariants
-from fingerdesk.methods.roughsets import RoughSets
 from fingerdesk.model.prints import Array, Print
 from fingerdesk.model.records import Impression, Person
 from fingerdesk.runtime import Progress, in_parallel, no_progress, with_progress
 
-MOST_POINTS = 3000
 
-
-class MomentMap(NamedTuple):
-    """Points, as complex numbers, on the two axes along which the enrolled impressions differ most."""
-
-    enrolled: Array
-    probe: complex
-    neighbours: Array  # nearest first
-    persons: list[int]  # the neighbours'
-
-
-def stages(desk: Desk, analysis: Analysis, method: Method, progress: Progress = no_progress) -> list[Stage]:
-    if isinstance(method, RoughSets):  # the one whose stages depend on who is enrolled
-        desk.prepare(progress, method)
-    with ExitStack() as held:
-        return method.stages(analysis, lambda: held.enter_context(desk.gallery(method)))
-
-
-def moment_map(
-    desk: Desk, analysis: Analysis, method: Moments, k: int, progress: Progress = no_progress
-) -> MomentMap | None:
-    """None while nobody is enrolled."""
-
+def _gallery(desk: Desk | None, method: Method, progress: Progress, held: ExitStack) -> Gallery:
+    """With no desk, nobody is enrolled."""
+    if desk is None:
+        return Gallery.from_templates({}, np.zeros(0, int))
     desk.prepare(progress, method)
-    with desk.gallery(method) as gallery:
-        if not len(gallery):
-            return None
-        probe = method.extract(analysis)
-        place, enrolled = method.places(probe, gallery)
-        nearest = np.argsort(-method.scores(probe, gallery), kind="stable")[:k]
-        shown = enrolled[evenly(len(enrolled), MOST_POINTS)]
-        _, axes = np.linalg.eigh(shown.T @ shown)
-        plane = axes[:, -1] + 1j * axes[:, -2]
-        return MomentMap(
-            shown @ plane, complex(place @ plane), enrolled[nearest] @ plane, gallery.persons[nearest].tolist()
-        )
+    return held.enter_context(desk.gallery(method))
+
+
+def stages(desk: Desk | None, analysis: Analysis, method: Method, progress: Progress = no_progress) -> list[Stage]:
+    with ExitStack() as held:
+        return method.stages(analysis, lambda: _gallery(desk, method, progress, held))
+
+
+def explanation(
+    desk: Desk | None,
+    analysis: Analysis,
+    method: Moments,
+    k: int,
+    person: int | None = None,
+    progress: Progress = no_progress,
+) -> Explanation | None:
+    probe = method.extract(analysis)
+    with ExitStack() as held:
+        return explain(method, probe, _gallery(desk, method, progress, held), k, person)
+
+
+def printed_moments(desk: Desk, person: Person, method: Moments) -> Array:
+    """A row for each of their images, by the formulas as the paper prints them."""
+    prints = (one for one in map(desk.stored, person.impressions) if isinstance(one, Print))
+    return np.array([as_printed(method.roi(analyse(one))) for one in prints]).reshape(-1, 12)
 
 
 def moment_table(
     desk: Desk, method: Moments, printed: bool, progress: Progress = no_progress
 ) -> Iterator[Sequence[object]]:
-    """Every impression's twelve values, laid out as Lafta and Abbas's Table 1."""
+    """Every impression's twelve values, laid out as Lafta and Abbas's Table 1. As printed, they are of grey."""
 
     def row(numbered: tuple[Person, int, Impression]) -> Sequence[object]:
         person, number, impression = numbered
@@ -73,6 +67,7 @@ def moment_table(
             *(as_printed if printed else invariants)(method.roi(analysis)).tolist(),
         )
 
+    method = replace(method, picture="grey") if printed else method
     desk.permit_export("moments")
     impressions = [(person, *numbered) for person in desk.people() for numbered in enumerate(person.impressions, 1)]
     yield "Person ID", "Class", "Image No.", *(f"{'Q' if printed else 'phi'}{number}" for number in range(1, 13))

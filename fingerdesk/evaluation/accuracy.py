@@ -2,7 +2,8 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
+from enum import StrEnum
 from functools import cached_property
 from itertools import chain, combinations
 from pathlib import Path
@@ -13,13 +14,14 @@ import numpy as np
 from fingerdesk.analysis import Analysis, analyse
 from fingerdesk.analysis.reading import read_print
 from fingerdesk.evaluation.handwriting import handwriting_template
-from fingerdesk.evaluation.rates import ErrorCurve
+from fingerdesk.evaluation.intervals import Interval, rate_intervals, share_interval
+from fingerdesk.evaluation.rates import STRICT_RATE, ErrorCurve, Pairs
+from fingerdesk.evaluation.suspects import Suspect, Witness, find_suspects
 from fingerdesk.files.contents import AS_FOUND, ReadOptions
 from fingerdesk.files.folders import labelled_images
 from fingerdesk.files.outputs import private_file
 from fingerdesk.files.spreadsheets import write_csv
 from fingerdesk.language import tr
-from fingerdesk.methods import MATCHER
 from fingerdesk.methods.gallery import Gallery, Template
 from fingerdesk.methods.method import Method
 from fingerdesk.methods.sample import Sample, read_or_refuse
@@ -33,8 +35,15 @@ DEEPEST_RANK = 10
 MOST_IMAGES = 5000  # every pair is scored
 
 
+class MistakeKind(StrEnum):
+    SUSPECT = "suspect"
+    WRONG_NEAREST = "wrong-nearest"
+    LOW_MATES = "low-mates"
+    HIGH_STRANGERS = "high-strangers"
+
+
 class Mistake(NamedTuple):
-    kind: str
+    kind: MistakeKind
     first: int  # places in `Evaluation.paths`
     second: int
     score: float
@@ -43,62 +52,79 @@ class Mistake(NamedTuple):
 @dataclass(frozen=True)
 class Evaluation:
     method: str
+    settings: str
+    enrolled: int
     k: int
+    folder: Path
     paths: list[Path]
     fingers: Array  # a number for each image's finger
     unusable: int
     scores: Array  # of every two images; an unusable one scores lowest
     rankings: dict[int, Ranking]  # for each probe, by its place in `paths`; `DEEPEST_RANK` persons or more
+    suspects: list[Suspect] = field(default_factory=list)
+    without_suspects: "Evaluation | None" = None  # as if they were not in the folder
+    cleaned: bool = False  # it is another's `without_suspects`
+
+    def name(self, place: int) -> str:
+        return self.paths[place].relative_to(self.folder).as_posix()
 
     @cached_property
-    def pairs(self) -> tuple[Array, Array]:
-        """The scores of the mated pairs and of the impostors'."""
+    def pairs(self) -> tuple[Pairs, Pairs]:
+        """The mated pairs and the impostors'."""
         first, second = np.triu_indices(len(self.paths), 1)
-        scores, mated = self.scores[first, second], self.fingers[first] == self.fingers[second]
-        return scores[mated], scores[~mated]
+        every, mated = Pairs(first, second, self.scores[first, second]), self.fingers[first] == self.fingers[second]
+        return every.where(mated), every.where(~mated)
 
     @cached_property
     def curve(self) -> ErrorCurve:
-        return ErrorCurve.of(*self.pairs)
+        return ErrorCurve.of(*(pairs.scores for pairs in self.pairs))
 
     @cached_property
     def figures(self) -> dict[str, float | None]:
         """In per cent. `rank1` and `vote` are None where no finger has an impression left to probe with."""
         return {
             "eer": 100 * self.curve.equal_error_rate,
-            "fmr1000": 100 * self.curve.misses_at(1e-3),
+            "fmr1000": 100 * self.curve.misses_at(STRICT_RATE),
             "rank1": self.within_rank(1) if self.rankings else None,
             "vote": voted_right(self.rankings, self.fingers, self.k) if self.rankings else None,
         }
 
+    @cached_property
+    def intervals(self) -> dict[str, Interval | None]:
+        """Of the `figures`."""
+        probes, rights = self.fingers[list(self.rankings)], (self._found(1), _won(self.rankings, self.fingers, self.k))
+        shares = (share_interval(right, probes) if self.rankings else None for right in rights)
+        return dict(zip(self.figures, (*rate_intervals(*self.pairs, self.fingers), *shares), strict=True))
+
     def within_rank(self, rank: int) -> float:
         """The probes, in per cent, whose finger is among the nearest so many."""
-        found = [
-            any(c.person == self.fingers[place] for c in r.candidates[:rank]) for place, r in self.rankings.items()
-        ]
-        return 100 * float(np.mean(found))
+        return 100 * float(self._found(rank).mean())
+
+    def _found(self, rank: int) -> Array:
+        return np.array(
+            [any(c.person == self.fingers[place] for c in r.candidates[:rank]) for place, r in self.rankings.items()]
+        )
 
     def mistakes(self, most: int = 20) -> list[Mistake]:
-        """Probes nearest to the wrong finger, then the worst of the pairs that no threshold can tell apart."""
+        """The suspects, probes nearest to the wrong finger, then the worst pairs that no threshold tells apart."""
         mated, impostors = self.pairs
-        first, second = np.triu_indices(len(self.paths), 1)
-        scores, same = self.scores[first, second], self.fingers[first] == self.fingers[second]
-        found = [
-            Mistake("Wrong finger nearest", place, nearest.impression, nearest.score)
+        found = [Mistake(MistakeKind.SUSPECT, a, b, float(self.scores[a, b])) for a, b, _ in self.suspects]
+        found += [
+            Mistake(MistakeKind.WRONG_NEAREST, place, nearest.impression, nearest.score)
             for place, ranking in self.rankings.items()
             for nearest in ranking.candidates[:1]
             if nearest.person != self.fingers[place]
         ][:most]
         for kind, wrong, sign in (
-            ("Mates score low", same & (scores <= impostors.max()), 1),
-            ("Strangers score high", ~same & (scores >= mated.min()), -1),
+            (MistakeKind.LOW_MATES, mated.where(mated.scores <= impostors.scores.max()), 1),
+            (MistakeKind.HIGH_STRANGERS, impostors.where(impostors.scores >= mated.scores.min()), -1),
         ):
-            worst = np.flatnonzero(wrong)[np.argsort(sign * scores[wrong])[:most]]
-            found += [Mistake(kind, int(first[pair]), int(second[pair]), float(scores[pair])) for pair in worst]
+            worst = wrong.where(np.argsort(sign * wrong.scores)[:most])
+            found += [Mistake(kind, *pair) for pair in zip(*(part.tolist() for part in worst), strict=True)]
         return found
 
-    def write_scores(self, folder: Path, out: Path) -> None:
-        names = [path.relative_to(folder).as_posix() for path in self.paths]
+    def write_scores(self, out: Path) -> None:
+        names = list(map(self.name, range(len(self.paths))))
         rows = ((names[a], names[b], self.scores[a, b]) for a, b in combinations(range(len(names)), 2))
         with private_file(out, self.paths) as file:
             write_csv(file, chain([("a", "b", "score")], rows))
@@ -114,12 +140,16 @@ def labelled_fingers(folder: Path) -> tuple[list[Path], Array]:
             "too-many-prints",
             tr("At most {0} images can be evaluated; {1} has {2}.").format(MOST_IMAGES, folder, len(images)),
         )
-    if len(numbers) in (1, len(images)):
+    if not _has_both_kinds_of_pair(fingers):
         raise FingerdeskError(
             "too-few-prints",
             tr("The folder needs two fingers or more, one with several impressions: 101_1.png, 101_2.png, 102_1.png."),
         )
     return [image.path for image in images], fingers
+
+
+def _has_both_kinds_of_pair(fingers: Array) -> bool:
+    return 1 < len(set(fingers)) < len(fingers)
 
 
 def analysis_of(path: Path, read_options: ReadOptions = AS_FOUND) -> Analysis | None:
@@ -144,30 +174,50 @@ def evaluate(
     With `handwriting`, the folder holds a folder for each writer, and the method must be `roughsets`.
     """
 
-    def extract(path: Path) -> Template | None:
+    def extract(path: Path) -> tuple[Template | None, Witness | None]:
         if handwriting:
-            return handwriting_template(path)
-        if method is MATCHER:  # which reads templates too
-            reading = read_or_refuse(path, read_options)
-            return reading.template if isinstance(reading, Sample) else None
-        analysis = analysis_of(path, read_options)
-        return method.extract(analysis) if analysis else None
+            return handwriting_template(path), None
+        if isinstance(sample := read_or_refuse(path, read_options), Sample):
+            return sample.template_for(method), Witness(sample.template, sample.quality)
+        return None, None
+
+    def measured(kept: Array) -> Evaluation:
+        chosen, own, depth = [templates[place] for place in kept], fingers[kept], max(k, DEEPEST_RANK)
+        return Evaluation(
+            method=method.name,
+            settings=", ".join(f"{name}={value}".lower() for name, value in vars(method).items()),
+            enrolled=enrolled,
+            k=k,
+            folder=folder,
+            paths=[paths[place] for place in kept],
+            fingers=own,
+            unusable=sum(template is None for template in chosen),
+            scores=scores[np.ix_(kept, kept)],
+            rankings=probe(method, chosen, own, first_of_each(own, enrolled), depth, progress),
+            cleaned=len(kept) < len(paths),
+        )
 
     paths, fingers = labelled_fingers(folder)
-    templates = list(with_progress(in_parallel(extract, paths), len(paths), progress))
+    templates, witnesses = zip(*with_progress(in_parallel(extract, paths), len(paths), progress), strict=True)
     usable = {place: template for place, template in enumerate(templates) if template}
     if not usable:
         raise FingerdeskError("no-usable-print", tr("None of the images in {0} is usable.").format(folder))
     found = method.score_pairs(list(usable.values()), progress)
     scores = np.full((len(paths), len(paths)), found.min() - 1)
     scores[np.ix_(list(usable), list(usable))] = found
-    rankings = probe(method, templates, fingers, first_of_each(fingers, enrolled), max(k, DEEPEST_RANK), progress)
-    return Evaluation(method.name, k, paths, fingers, len(paths) - len(usable), scores, rankings)
+    suspects, everything = find_suspects(witnesses, fingers, progress), np.arange(len(paths))
+    others = np.delete(everything, [suspect.place for suspect in suspects])
+    cleaned = measured(others) if suspects and _has_both_kinds_of_pair(fingers[others]) else None
+    return replace(measured(everything), suspects=suspects, without_suspects=cleaned)
 
 
 def voted_right(rankings: dict[int, Ranking], fingers: Array, k: int) -> float:
     """In per cent."""
-    return 100 * float(np.mean([ranking.voted_at(k) == fingers[place] for place, ranking in rankings.items()]))
+    return 100 * float(_won(rankings, fingers, k).mean())
+
+
+def _won(rankings: dict[int, Ranking], fingers: Array, k: int) -> Array:
+    return np.array([ranking.voted_at(k) == fingers[place] for place, ranking in rankings.items()])
 
 
 def first_of_each(fingers: Array, count: int) -> Array:

@@ -14,7 +14,7 @@ from fingerdesk.files.contents import AS_FOUND, ReadOptions
 from fingerdesk.language import tr
 from fingerdesk.methods.gallery import Template
 from fingerdesk.methods.method import Method
-from fingerdesk.methods.moments import Moments
+from fingerdesk.methods.moments import USUAL_SIDES, Moments
 from fingerdesk.methods.moments.tiled import TiledMoments
 from fingerdesk.methods.roughsets import RoughSets
 from fingerdesk.methods.roughsets.reducers import REDUCERS
@@ -57,10 +57,11 @@ def _moments(extract: Extract, fingers: Array) -> Iterator[Row]:
         rankings = probe(method, extract(method), fingers, _first(fingers, 3), 7)
         return {f"k={k}": voted_right(rankings, fingers, k) for k in (3, 5, 7)}
 
-    for size, count, within_class in product((64, 128, 192), (7, 12), (True, False)):
+    for picture, size, count, within_class in product(USUAL_SIDES, (64, 128, 192), (7, 12), (True, False)):
+        setting: Row = {"picture": picture, "roi": size, "invariants": count}
         searched = "its class" if within_class else "all"
-        yield {"roi": size, "invariants": count, "searched": searched, **votes(Moments(size, count, within_class))}
-    yield {"roi": "tiled", "invariants": 12, "searched": "all", **votes(TiledMoments())}
+        yield {**setting, "searched": searched, **votes(Moments(size, count, within_class, picture))}
+    yield {"picture": "flow", "roi": "tiled", "invariants": 12, "searched": "all", **votes(TiledMoments())}
 
 
 def _zernike(extract: Extract, fingers: Array) -> Iterator[Row]:

@@ -1,10 +1,22 @@
 """Error rates from the scores of mated and impostor pairs."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
 from fingerdesk.model.prints import Array
+
+STRICT_RATE = 1e-3  # of false matches, at which `fmr1000` counts the misses
+
+
+class Pairs(NamedTuple):
+    first: Array  # the images' places
+    second: Array
+    scores: Array
+
+    def where(self, chosen: Array) -> "Pairs":
+        return Pairs(*(part[chosen] for part in self))
 
 
 @dataclass(frozen=True)
@@ -16,11 +28,14 @@ class ErrorCurve:
 
     @classmethod
     def of(cls, mated: Array, impostors: Array) -> "ErrorCurve":
-        thresholds = np.append(np.unique(np.concatenate([mated, impostors])), np.inf)
-        return cls(
-            1 - np.searchsorted(np.sort(impostors), thresholds) / len(impostors),
-            np.searchsorted(np.sort(mated), thresholds) / len(mated),
-        )
+        levels, ranks = np.unique(np.append(mated, impostors), return_inverse=True)
+        return cls.of_counts(*(np.bincount(part, minlength=len(levels)) for part in np.split(ranks, [len(mated)])))
+
+    @classmethod
+    def of_counts(cls, mated: Array, impostors: Array) -> "ErrorCurve":
+        """From how many pairs have each score, lowest first."""
+        missed, refused = (np.append(0, np.cumsum(counts)) / counts.sum() for counts in (mated, impostors))
+        return cls(1 - refused, missed)
 
     @property
     def equal_error_rate(self) -> float:

@@ -37,4 +37,4 @@ def masked_mean(features: Array, prior: Array | float, prior_weight: float) -> A
 
 def evenly(count: int, most: int) -> Array:
     """At most so many row numbers, evenly spread: enough to fit a model on."""
-    return np.arange(0, count, -(-count // most))
+    return np.arange(0, count, max(-(-count // most), 1))

@@ -4,6 +4,8 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple, Protocol
 
 from fingerdesk.analysis import Analysis
+from fingerdesk.language import tr
+from fingerdesk.methods.frame import Frame
 from fingerdesk.methods.gallery import Gallery, Template
 from fingerdesk.methods.vote import Ranking
 from fingerdesk.model.prints import Array
@@ -17,6 +19,7 @@ class Stage(NamedTuple):
     picture: Array  # 8-bit grey or RGBA
     notes: Sequence[str] = ()
     person: int | None = None  # whom it is about
+    frame: Frame | None = None  # None for a chart
 
 
 class Method(Protocol):
@@ -47,8 +50,8 @@ def configured(method: Method, settings: Mapping[str, str]) -> Method:
     current = dict(vars(method))
     for name, text in settings.items():
         if name not in current:
-            raise ValueError(f"The settings of {method.name} are: {', '.join(current) or 'none'}.")
+            raise ValueError(tr("The settings of {0} are: {1}.").format(method.name, ", ".join(current) or tr("none")))
         if isinstance(current[name], bool) and text not in ("true", "false"):
-            raise ValueError(f"{name} is true or false.")
+            raise ValueError(tr("{0} is true or false.").format(name))
         current[name] = text == "true" if isinstance(current[name], bool) else type(current[name])(text)
     return type(method)(**current) if settings else method

@@ -12,6 +12,12 @@ def grey(values: Array, black: float = 0, white: float = 1) -> Array:
     return np.asarray(np.clip((values - float(black)) / (white - black) * 255, 0, 255), np.uint8)
 
 
+def heat_colours(values: Array, lowest: float, highest: float, opacity: Array) -> Array:
+    """RGBA: dark blue through green to yellow."""
+    colours = cv2.applyColorMap(grey(values, lowest, highest), cv2.COLORMAP_VIRIDIS)
+    return np.dstack([colours[..., ::-1], grey(opacity)])
+
+
 def orientation_colours(orientation: Array) -> Array:
     """RGBA: the hue is the ridges' direction, fading to white where there is none."""
     hue = np.angle(orientation) % (2 * np.pi) / (2 * np.pi) * 179

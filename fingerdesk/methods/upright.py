@@ -7,6 +7,7 @@ import numpy as np
 
 from fingerdesk.analysis import Analysis
 from fingerdesk.analysis.network import CELL
+from fingerdesk.methods.frame import Frame
 from fingerdesk.model.prints import Array
 
 SIDE = 288  # px, the square that is cut into tiles
@@ -19,10 +20,14 @@ POSES = [
 ]
 
 
+def upright_frame(analysis: Analysis, side: float, samples: int) -> Frame:
+    return Frame.round(analysis.core, side, samples, analysis.pose.turn)
+
+
 def stand_up(picture: Array, centre: complex, turn: complex, side: float, samples: int, step: float = 1) -> Array:
     """The square of `side` px about `centre`, as `samples` x `samples`. `picture` has a value every `step` px."""
-    scaled = turn * side / samples / step
-    corner = (centre - (step - 1) / 2 * (1 + 1j)) / step - scaled * (samples - 1) / 2 * (1 + 1j)
+    frame = Frame.round(centre, side, samples, turn)
+    corner, scaled = (frame.corner - Frame.of_cells(step).corner) / step, frame.step / step
     to_picture = np.array([[scaled.real, -scaled.imag, corner.real], [scaled.imag, scaled.real, corner.imag]])
     return cv2.warpAffine(picture, to_picture, (samples, samples), flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP)
 

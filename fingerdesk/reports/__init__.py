@@ -1,1 +1,1 @@
-"""Tables and plots as PDF, for the window and the commands. It may paint with Qt, but has no widgets."""
+"""Tables, plots and pictures as files, for the window and the commands. It paints with Qt, and has no widgets."""

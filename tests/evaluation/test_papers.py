@@ -16,7 +16,7 @@ def test_the_t_test_is_scipys(mean):
 
 
 @pytest.mark.parametrize(
-    ("paper", "rows", "last"), [("moments", 13, "k=3"), ("zernike", 24, "order 3"), ("roughsets", 13, "mean after")]
+    ("paper", "rows", "last"), [("moments", 25, "k=3"), ("zernike", 24, "order 3"), ("roughsets", 13, "mean after")]
 )
 def test_each_table_has_its_rows_and_beats_chance(tmp_path, paper, rows, last):
     table = list(paper_table(paper, save_folder(tmp_path, [0, 2, 4], 5)))

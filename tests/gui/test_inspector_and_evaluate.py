@@ -1,14 +1,16 @@
 import csv
+from pathlib import Path
 
+import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtGui import QImage
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QToolTip
 
 from fingerdesk.methods import METHODS
 from fingerdesk.methods.moments import Moments
-from tests.support import prints, save, save_folder
+from tests.support import prints, sample, save, save_folder
 
 
 @pytest.fixture
@@ -42,10 +44,66 @@ def test_the_moment_space_marks_the_probe_and_its_neighbours(inspecting):
     inspecting.page("Moment space")
     page = inspecting.window.features.pages.currentWidget()
     before = page.probe.getData()
-    assert (len(page.enrolled.data), len(page.neighbours.data)) == (9, 3)
+    assert (len(page.others.data), len(page.neighbours.data)) == (9, 3)
     assert page.neighbours.getData()[0][0] == pytest.approx(before[0][0])
     inspecting.select("Invariants", "Hu's seven")
     assert page.probe.getData() != before
+
+
+def hover(plot, x, y):
+    point = plot.mapFromScene(plot.getViewBox().mapViewToScene(QPointF(x, y)))
+    QTest.mouseMove(plot.viewport(), point - QPoint(1, 0))
+    QTest.mouseMove(plot.viewport(), point)
+    return point
+
+
+def test_a_point_in_moment_space_is_named_and_opens_its_print(inspecting, qtbot):
+    inspecting.page("Moment space")
+    page = inspecting.window.features.pages.currentWidget()
+    point = hover(page.plot, *(axis[0] for axis in page.neighbours.getData()))
+    assert "=2, right index, print 1" in QToolTip.text()
+    with qtbot.waitSignal(inspecting.window.workspace.comparison_wanted) as wanted:
+        QTest.mouseClick(page.plot.viewport(), Qt.MouseButton.LeftButton, pos=point)
+    assert wanted.args[1].read().digest == sample(2, 0).digest
+
+
+def test_the_moments_are_explained_and_stay_still_as_the_print_moves(inspecting):
+    inspecting.drop(save(Path(inspecting.window.workspace.sample.source).with_name("other.png"), 2, 5))
+    inspecting.type("Compare with", "=2")
+    inspecting.named("Compare with").completer().popup().hide()
+    standard = inspecting.named("The standardized moments")
+    shares = inspecting.named("Each moment's share of the distance")
+    assert len(standard.dots.data) == 3 * 12
+    assert [sum(bars.opts["height"]) for bars in shares.series] == pytest.approx([100] * 3)
+    before = standard.own.getData()[1]
+    hover(standard, 2, 0)
+    assert f"φ3\nThis print: {before[2]:+.2f}" in QToolTip.text()
+
+    inspecting.named("Turn and shift").setValue(40)
+    inspecting.settle()
+    assert standard.before.getData()[1] == pytest.approx(before)
+    assert 0 < np.abs(standard.own.getData()[1] - before).mean() < 0.2
+
+
+def test_the_viewer_draws_the_region_that_each_picture_uses(inspecting):
+    def region():
+        path = inspecting.named("The print, with its core and ROI").layers["roi"].path()
+        return path.boundingRect().width(), path.contains(0.49 * path.boundingRect().size().width() * QPointF(1, 1))
+
+    assert region() == (192, False)
+    inspecting.select("Picture", "Raw grey")
+    assert (region(), inspecting.named("ROI size w").value()) == ((128, True), 128)
+    grey = Moments(picture="grey").values(inspecting.window.workspace.analysis)
+    assert inspecting.texts("The twelve moments' values")[0][1] == f"{grey[0]:.4e}"
+
+
+def test_locking_takes_back_a_view_that_fills_the_window(inspecting):
+    view = inspecting.named("What the moments are taken of")
+    view.actions()[0].trigger()
+    inspecting.settle()
+    assert view.width() > 1000
+    inspecting.menu("Lock")
+    assert not view.isVisible()
 
 
 def test_table_1_is_exported_as_printed(inspecting, tmp_path):
@@ -68,29 +126,30 @@ def test_evaluate_shows_curves_and_errors_and_exports(operator, tmp_path):
     operator.type("Folder", str(folder))
     operator.click("zernike")
     operator.click("Run")
-    assert [(row[0], row[3]) for row in operator.texts("Results")] == [
-        ("minutiae", "0.00%"),
-        ("zernike", "0.00%"),
+    assert [(row[0], row[1], row[4][:5]) for row in operator.texts("Results")] == [
+        ("minutiae", "10", "0.00%"),
+        ("minutiae", "9, no suspects", ""),
+        ("zernike", "10", "0.00%"),
+        ("zernike", "9, no suspects", ""),
     ]
-    assert (
-        len(operator.named("DET curve").listDataItems())
-        == len(operator.named("Accuracy against k").listDataItems())
-        == 2
-    )
+    assert [len(operator.named(plot).listDataItems()) for plot in ("DET curve", "Accuracy against k")] == [2, 2]
 
     operator.page("Errors")
-    assert operator.texts("Errors")[0][0] == "Wrong finger nearest"
+    assert [row[:2] for row in operator.texts("Errors")[:2]] == [
+        ["Seems mislabelled", "100_4.png"],
+        ["Wrong finger nearest", "100_4.png"],
+    ]
     operator.named("Errors").selectRow(0)
     operator.settle()
-    assert operator.named("Second print").image.width() == 360
+    assert operator.named("The two prints side by side").sceneRect().width() > 600
 
-    for kind in "csv", "png":
+    for kind in "csv", "png", "pdf":
         operator.click(f"Export {kind.upper()}…")
         operator.choose_path(tmp_path / f"out.{kind}")
-        if operator.dialog:
-            operator.click("OK")
+        operator.click("OK")
     assert "zernike,vote,,0.0" in (tmp_path / "out.csv").read_text()
     assert QImage(str(tmp_path / "out.png")).width() > 600
+    assert (tmp_path / "out.pdf").read_bytes().startswith(b"%PDF")
 
 
 def test_dragging_the_core_and_resizing_the_roi_update_the_moments(desk, open_window, tmp_path):
@@ -98,8 +157,9 @@ def test_dragging_the_core_and_resizing_the_roi_update_the_moments(desk, open_wi
     operator = open_window()
 
     def shown():
+        operator.settle()
         operator.click("Copy values")
-        return [float(line.split("\t")[1]) for line in QApplication.clipboard().text().splitlines()]
+        return [float(line.split("\t")[1]) for line in QApplication.clipboard().text().splitlines()[1:]]
 
     operator.menu("Features")
     operator.drop(save(tmp_path / "p.png", 2, 4))

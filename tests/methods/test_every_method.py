@@ -36,7 +36,7 @@ def test_the_stages_are_pictures(desk, method):
     assert all(picture.dtype == np.uint8 and picture.std() > 0 for picture in pictures)
 
 
-@pytest.mark.parametrize("method", [METHODS["tiled-moments"], Zernike(), Zernike(6, 2)], ids=str)
+@pytest.mark.parametrize("method", [Moments(), METHODS["tiled-moments"], Zernike(), Zernike(6, 2)], ids=str)
 def test_the_aligned_methods_tell_fingers_of_one_class_apart(method):
     fingers = np.array([2, 7, 12, 17]).repeat(3)
     gallery = Gallery.from_templates(
@@ -50,15 +50,14 @@ def test_the_aligned_methods_tell_fingers_of_one_class_apart(method):
     ]
 
 
-def test_moments_search_their_own_class_unless_it_is_doubtful():
-    def votes(method, analysis):
+def test_grey_moments_search_their_own_class_unless_it_is_doubtful():
+    def votes(analysis, **settings):
+        method = Moments(picture="grey", **settings)
         gallery = Gallery.from_templates({0: method.extract(sample(4).analysis)}, np.array([4]))  # a whorl
         return method.rank(method.extract(analysis), gallery, 1).candidates[0].votes
 
-    assert votes(Moments(), sample(2).analysis) == 0
-    assert (
-        votes(Moments(), sample(2, shift=170).analysis) == votes(Moments(within_class=False), sample(2).analysis) == 1
-    )
+    assert votes(sample(2).analysis) == 0
+    assert votes(sample(2, shift=170).analysis) == votes(sample(2).analysis, within_class=False) == 1
 
 
 def test_the_printed_formulas_have_the_magnitudes_of_table_1_and_are_not_invariant():
@@ -74,6 +73,12 @@ def test_the_printed_formulas_have_the_magnitudes_of_table_1_and_are_not_invaria
 
 def test_settings_are_checked():
     assert configured(Moments(), {"count": "7", "within_class": "false"}) == Moments(count=7, within_class=False)
-    for settings in {"count": "8"}, {"count": "many"}, {"colour": "red"}, {"within_class": "perhaps"}:
+    for settings in (
+        {"count": "8"},
+        {"count": "many"},
+        {"colour": "red"},
+        {"picture": "red"},
+        {"within_class": "perhaps"},
+    ):
         with pytest.raises(ValueError, match=r"count|many|within_class"):
             configured(Moments(), settings)

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from skimage.measure import moments_central, moments_normalized
 
-from fingerdesk.methods.moments.invariants import invariants, normalized_moments
+from fingerdesk.methods.moments.invariants import invariants, stacked_moments
 from fingerdesk.methods.moments.space import MomentSpace
 from tests.support import pixels
 
@@ -34,7 +34,7 @@ def test_the_last_five_follow_from_scikit_images_moments():
         a * (b**2 - 4 * c**2) + 16 * b * c * d,
         4 * d * (b**2 - 4 * c**2) - 4 * a * b * c,
     ]
-    assert normalized_moments(ROI)[3, 1] == pytest.approx(n[3, 1], rel=1e-9, abs=0)
+    assert stacked_moments(ROI)[3, 1] == pytest.approx(n[3, 1], rel=1e-9, abs=0)
     assert invariants(ROI)[7:] == pytest.approx(expected, rel=1e-6, abs=0)
 
 
@@ -46,6 +46,11 @@ def test_turn_shift_and_scale_change_nothing(turn, shift, scale):
 def test_a_mirror_changes_only_two_signs():
     signs = np.where(np.isin(np.arange(1, 13), [7, 12]), -1, 1)
     assert invariants(ROI[:, ::-1]) == pytest.approx(signs * invariants(ROI), rel=1e-6, abs=0)
+
+
+def test_a_stack_has_the_invariants_of_its_images():
+    stack = np.array([ROI, ROI.T // 2])
+    assert invariants(stack) == pytest.approx(np.array([invariants(one) for one in stack]), rel=1e-6, abs=0)
 
 
 def test_a_black_roi_has_moments_of_zero():

@@ -57,7 +57,7 @@ def test_a_fingers_impressions_get_one_class(fingers):
 
 @pytest.mark.parametrize(
     ("name", "enrolled", "least"),
-    [("moments", 3, 25), ("tiled-moments", 3, 90), ("zernike", 4, 97), ("roughsets", 4, 50)],
+    [("moments", 3, 90), ("tiled-moments", 3, 90), ("zernike", 4, 97), ("roughsets", 4, 50)],
 )
 def test_each_papers_method_keeps_its_accuracy(fingers, name, enrolled, least):
     templates, numbers = (

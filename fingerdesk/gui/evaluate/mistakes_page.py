@@ -1,53 +1,63 @@
-"""An evaluation's errors, and the two prints of the one chosen."""
-
-from functools import partial
-from pathlib import Path
+"""An evaluation's errors. The chosen one's prints show beside it, and open in the Compare tab."""
 
 from PySide6.QtWidgets import QWidget
 
-from fingerdesk.analysis.reading import read_one
 from fingerdesk.evaluation.accuracy import Evaluation, Mistake
+from fingerdesk.evaluation.comparison import Comparison
+from fingerdesk.evaluation.report import MISTAKE_NAMES
+from fingerdesk.files.contents import ReadOptions
+from fingerdesk.gui.bench import Bench, Source
 from fingerdesk.gui.widgets.jobs import Lane
-from fingerdesk.gui.widgets.parts import row
-from fingerdesk.gui.widgets.picture import Picture
-from fingerdesk.gui.widgets.tables import Table
-from fingerdesk.gui.workspace import Workspace
+from fingerdesk.gui.widgets.pairing_view import PairingView
+from fingerdesk.gui.widgets.parts import STRETCH, button, column, row
+from fingerdesk.gui.widgets.tables import Number, Table
 from fingerdesk.language import tr
-from fingerdesk.methods.sample import picture_of
+from fingerdesk.logs import explain
 
 
 class MistakesPage(QWidget):
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self, bench: Bench) -> None:
         super().__init__()
-        self._workspace = workspace
-        self._lane = Lane(workspace.jobs)
-        self._paths: list[Path] = []
+        self._bench, self._lane = bench, Lane(bench.jobs)
+        self._names: list[str] = []
+        self._sources: list[Source] = []
         columns = {
-            tr("Error"): lambda mistake: tr(mistake.kind),
-            tr("Prints"): lambda mistake: f"{self._paths[mistake.first].stem}, {self._paths[mistake.second].stem}",
-            tr("Score"): lambda mistake: f"{mistake.score:.1f}",
+            tr("Error"): lambda mistake: tr(MISTAKE_NAMES[mistake.kind]),
+            tr("First print"): lambda mistake: self._names[mistake.first],
+            tr("Second print"): lambda mistake: self._names[mistake.second],
+            tr("Score"): lambda mistake: Number(mistake.score, ".1f"),
         }
-        self.table = Table(tr("Errors"), columns, [18, 0, 6], tr("This method made no error here."))
-        self._pictures = [
-            Picture(name, tr("Click an error to see its two prints."))
-            for name in (tr("First print"), tr("Second print"))
-        ]
-        self.setLayout(row((self.table, 2), *((picture, 1) for picture in self._pictures)))
+        self.table = Table(tr("Errors"), columns, [18, 0, 0, 6], tr("This method made no error here."), private=False)
+        self._view = PairingView()
+        self._view.private = False
+        self._open = button(tr("Open in Compare"), self._compare, "compare")
+        self.setLayout(row((self.table, 1), (column((self._view, 1), row(STRETCH, self._open)), 1)))
         self.table.chosen.connect(self._show_prints)
+        self.table.activated.connect(self._compare)
 
-    def show_mistakes(self, evaluation: Evaluation) -> None:
-        self.table.set_rows([])
-        self._paths = evaluation.paths
+    def show_mistakes(self, evaluation: Evaluation, mistakes: list[Mistake], read_options: ReadOptions) -> None:
+        self._names = list(map(evaluation.name, range(len(evaluation.paths))))
+        self._sources = [Source.of_file(path, read_options) for path in evaluation.paths]
+        self.table.set_rows(mistakes)
         self._show_prints(None)
-        self._lane.run("", lambda _: evaluation.mistakes(), self.table.set_rows)
 
     def _show_prints(self, mistake: Mistake | None) -> None:
         self._lane.forget()
-        for picture in self._pictures:
-            picture.set_pixels(None)
-        for picture, place in zip(self._pictures, (mistake.first, mistake.second) if mistake else (), strict=False):
+        self._open.setEnabled(mistake is not None)
+        self._say(tr("Reading…") if mistake else tr("Click an error to see its two prints."))
+        if mistake:
+            first, second = self._sources[mistake.first], self._sources[mistake.second]
             self._lane.run(
                 "",
-                partial(lambda path, _: picture_of(read_one(path, self._workspace.read_options)), self._paths[place]),
-                picture.set_pixels,
+                lambda _: Comparison.of(first.read(), second.read()),
+                self._view.show_pairing,
+                lambda error: self._say(explain(error)),
             )
+
+    def _say(self, hint: str) -> None:
+        self._view.hint = hint
+        self._view.clear()
+
+    def _compare(self) -> None:
+        if mistake := self.table.current:
+            self._bench.comparison_wanted.emit(self._sources[mistake.first], self._sources[mistake.second])

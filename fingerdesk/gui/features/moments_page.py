@@ -1,121 +1,207 @@
-"""The twelve moment invariants of the ROI, beside an enrolled person's."""
+"""The twelve moments: the picture they are taken of, their values beside a person's, and what they do in a search."""
 
-from collections.abc import Callable
 from functools import partial
+from operator import itemgetter
+from typing import NamedTuple
 
 import numpy as np
-import pyqtgraph
-from PySide6.QtWidgets import QApplication, QCheckBox
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtWidgets import QSlider, QSpinBox, QStackedWidget
 
-from fingerdesk.analysis import Analysis, analyse
-from fingerdesk.desk.inspection import moment_table
-from fingerdesk.gui.exchange.exporting import export_table
+from fingerdesk.analysis import Analysis
+from fingerdesk.desk.inspection import explanation, moment_table, printed_moments
+from fingerdesk.files.spreadsheets import write_table
+from fingerdesk.gui.bench import Bench
 from fingerdesk.gui.features.live_page import LivePage
+from fingerdesk.gui.features.moment_plots import NAMES, NOTHING, LogPlot, SharesPlot, StandardPlot
 from fingerdesk.gui.people.picker import PersonPicker
-from fingerdesk.gui.widgets.jobs import Lane
-from fingerdesk.gui.widgets.parts import button, column, label, row
-from fingerdesk.gui.widgets.picture import Picture
-from fingerdesk.gui.widgets.plots import plot
-from fingerdesk.gui.widgets.tables import Table
-from fingerdesk.gui.widgets.theme import ACCENT, ORANGE, tinted
-from fingerdesk.gui.workspace import Workspace
+from fingerdesk.gui.widgets import overlays
+from fingerdesk.gui.widgets.parts import button, chooser, column, framed, label, row, switch
+from fingerdesk.gui.widgets.picture import ZoomView
+from fingerdesk.gui.widgets.tables import Number, Table
 from fingerdesk.language import tr
+from fingerdesk.logs import explain
+from fingerdesk.methods.frame import Frame
+from fingerdesk.methods.moments import Moments
+from fingerdesk.methods.moments.explaining import Explanation, moved
 from fingerdesk.methods.moments.invariants import as_printed, invariants
-from fingerdesk.model.prints import Array, Print
-from fingerdesk.model.records import Person
+from fingerdesk.model.prints import Array
+from fingerdesk.reports.marks import to_qt
 
-NAMES = [f"φ{number}" for number in range(1, 13)]
-FLOOR = 30  # values below 10^-FLOOR are drawn as 0
+MOST_NAMED = 5  # neighbours, under the plots; hovering names them all
+FARTHEST_TURN = 90  # degrees either way
+SHIFT_A_DEGREE = 0.45 + 0.2j  # px
+SEEN = 180  # px round the core that the small view of the print shows
+SIDE_WIDTH = 170  # screen pixels, of the two small views
+PRINTED_NAMES = [f"Q{number}" for number in range(1, 13)]
 
 
-def signed_log(values: Array) -> Array:
-    """Keeps sign and order, so a larger value has a longer bar."""
-    return np.asarray(np.sign(values) * np.log10(1 + np.abs(values) * 10.0**FLOOR))
+class Taken(NamedTuple):
+    """The moments of the print, wherever the slider has put it."""
+
+    analysis: Analysis
+    method: Moments
+    shift: complex
+    picture: Array
+    values: Array
+    printed: Array
+    before: Array  # a row of the unmoved print's values, if it has moved
+
+
+def take_moments(analysis: Analysis, method: Moments, degrees: int) -> Taken:
+    now = moved(analysis, degrees, shift := degrees * SHIFT_A_DEGREE)
+    roi, before = method.roi(now), method.values(analysis)[None] if degrees else NOTHING
+    return Taken(now, method, shift, method.shown(roi), invariants(roi), as_printed(roi), before)
 
 
 class MomentsPage(LivePage):
-    def __init__(self, workspace: Workspace) -> None:
-        super().__init__(workspace)
-        self._loading = Lane(workspace.jobs)
-        self._enrolled: list[Analysis] = []  # the chosen person's impressions
+    def __init__(self, bench: Bench, k: QSpinBox) -> None:
+        super().__init__(bench)
+        self._k, self._taking, self._searching, self._reading = k, self.follower(), self.follower(), self.follower()
+        self._taken: Taken | None = None
+        self._found: Explanation | None = None
+        self._as_printed: dict[object, Array] = {}  # the chosen person's values, which no gallery holds
 
-        self.picker = PersonPicker(workspace)
-        self.plot = plot(tr("The twelve moments as bars"), up=tr("Value, on a signed log scale"))
-        marks = [
-            (sign * (FLOOR + power), f"{'-' if sign < 0 else ''}1e{power}")
-            for sign in (1, -1)
-            for power in (-20, -10, 0)
-        ]
-        self.plot.getAxis("left").setTicks([[(0, "0"), *marks]])
-        self.plot.setRange(xRange=(-0.6, 11.6), yRange=(-0.8 * FLOOR, FLOOR), padding=0.02)
-        self.bars = pyqtgraph.BarGraphItem(
-            x=np.arange(12), height=np.zeros(12), width=0.7, brush=ACCENT, pen=pyqtgraph.mkPen(None)
+        workspace = self.enrolled.workspace
+        self.picker = PersonPicker(workspace) if workspace else None
+        self._picture, self._print = (
+            ZoomView(tr("What the moments are taken of"), ""),
+            ZoomView(tr("The moved print"), ""),
         )
-        self.dots = pyqtgraph.ScatterPlotItem(size=8, symbol="d", brush=tinted(ORANGE, 220), pen="w")
-        legend = self.plot.addLegend(offset=(-8, 2), colCount=2)
-        for item, name in (self.bars, tr("This print")), (self.dots, tr("Enrolled")):
-            self.plot.addItem(item)
-            legend.addItem(item, name)
+        self.slider = QSlider(Qt.Orientation.Horizontal)
+        self.slider.setRange(-FARTHEST_TURN, FARTHEST_TURN)
+        self._motion = label(role="muted", wrap=True)
+        self._motion.setFixedHeight(2 * self.fontMetrics().lineSpacing())
+        titles = tr("This print"), tr("The person") if workspace else ""
+        self.standard, self.logs = StandardPlot(*titles), LogPlot(*titles)
+        self.shares, self._neighbours = SharesPlot(), label(role="muted", wrap=True)
+        self._scale = chooser(tr("Scale"), {tr("Standardized"): 0, tr("Signed logs"): 1})
+        self._plots = QStackedWidget()
+        for plot in self.standard, self.logs:
+            self._plots.addWidget(framed(column(plot)))
+        self._printed = switch(tr("As the paper prints them"), False, self._show_as_printed)
+        self._printed.setToolTip(tr("Equations 9.1 to 9.5 of Lafta and Abbas on raw grey, which change as it turns"))
+        headings = [tr("Invariant"), tr("This print"), *([tr("Their median")] if workspace else [])]
+        columns = {heading: itemgetter(place) for place, heading in enumerate(headings)}
+        self.table = Table(tr("The twelve moments' values"), columns, [7, 0, 0][: len(columns)], private=False)
 
-        def shown(place: int) -> Callable[[Array], str]:
-            return lambda values: "" if np.isnan(values[place]) else f"{values[place]:.6e}"
+        moving = label(tr("&Turn and shift"), of=self.slider), self.slider, self._motion
+        pictures = framed(column((self._picture, 1), (self._print, 1), *moving, spacing=4))
+        pictures.setFixedWidth(SIDE_WIDTH)
+        actions = row(button(tr("Copy values"), self.table.copy))
+        choosing, plots = row(self._scale, self._printed), column((self._plots, 3), spacing=6)
+        values = framed(column((self.table, 1), actions, spacing=6))
+        values.setFixedWidth(self.fontMetrics().horizontalAdvance("0" * (13 * len(columns) - 2)))
+        self.setLayout(page := column(choosing, (row(pictures, (plots, 1), values), 1), spacing=6))
+        if self.picker:
+            actions.addWidget(button(tr("Export everyone's…"), self._export))
+            choosing.addLayout(row(label(tr("Compare &with"), of=self.picker), (self.picker, 1)), 1)
+            plots.addWidget(self.shares, 2)
+            page.addWidget(self._neighbours)
+            self.picker.picked.connect(self.refresh)
+        else:
+            choosing.addStretch()
 
-        columns = {
-            tr("Invariant"): lambda values: values[0],
-            tr("This print"): shown(1),
-            tr("Enrolled, median"): shown(2),
-        }
-        self.table = Table(tr("The twelve moments' values"), columns, [8, 0, 0])
-        self.table.setFixedWidth(self.fontMetrics().horizontalAdvance("0" * 44))
-        self._roi = Picture(tr("The region of interest"))
-        self._roi.setMinimumSize(64, 64)
-        self._printed = QCheckBox(tr("As the paper prints them"))
-        self._printed.setToolTip(tr("Equations 9.1 to 9.5 of Lafta and Abbas, which change when the finger turns"))
-        copy = button(tr("Copy values"), self._copy, "content-copy")
-        export = button(tr("Export everyone's…"), self._export, "table-arrow-right")
-        choosing = row(label(tr("Compare &with"), of=self.picker), (self.picker, 1), self._printed)
-        note = label(tr("Drag the core, or change the ROI size, and the values follow."), "muted", wrap=True)
-        side = column((self.table, 4), (self._roi, 1))
-        self.setLayout(column(choosing, (row((self.plot, 1), side, spacing=12), 1), row((note, 1), copy, export)))
+        for changed in self.slider.valueChanged, k.valueChanged:
+            changed.connect(self.refresh)
+        self._scale.currentIndexChanged.connect(self._plots.setCurrentIndex)
+        self._scale.currentIndexChanged.connect(self._show_values)
+        bench.arrived.connect(lambda: self.slider.setValue(0))
 
-        self._printed.toggled.connect(self.refresh)
-        self.picker.picked.connect(self._load)
-
-    def _load(self, person: Person | None) -> None:
-        def take(analyses: list[Analysis]) -> None:
-            self._enrolled = analyses
+    def _show_as_printed(self, printed: bool) -> None:
+        self._scale.setEnabled(not printed)
+        if printed:
+            self._scale.setCurrentIndex(1)
+            self.bench.set_moments(picture="grey")
+        else:
             self.refresh()
 
-        self._loading.forget()
-        take([])
-        if person:
-            prints = (one for one in map(self.workspace.desk.stored, person.impressions) if isinstance(one, Print))
-            self._loading.run(
-                tr("Reading prints"),
-                lambda _: [analysis for analysis in map(analyse, prints) if analysis.pose],
-                take,
-            )
-
     def inspect(self, analysis: Analysis) -> None:
-        roi, formulas = self.workspace.moments.roi, as_printed if self._printed.isChecked() else invariants
-        names = [f"Q{number}" for number in range(1, 13)] if self._printed.isChecked() else NAMES
-        self.plot.getAxis("bottom").setTicks([list(enumerate(names))])
-        values = formulas(roi(analysis))
-        enrolled = np.array([formulas(roi(other)) for other in self._enrolled]).reshape(-1, 12)
-        spread = np.linspace(-0.3, 0.3, len(enrolled) + 2)[1:-1, None]
-        self.bars.setOpts(height=signed_log(values))
-        self.dots.setData((np.arange(12) + spread).ravel(), signed_log(enrolled).ravel())
-        medians = np.median(enrolled, axis=0) if len(enrolled) else np.full(12, np.nan)
-        self.table.set_rows(list(zip(names, values, medians, strict=True)))
-        self._roi.set_pixels(roi(analysis))
-
-    def _copy(self) -> None:
-        lines = (
-            [name, *(repr(float(value)) for value in values if not np.isnan(value))]
-            for name, *values in self.table.rows
+        method, degrees = self.bench.moments, self.slider.value()
+        if method.of_flow:
+            self._printed.setChecked(False)
+        self._taking.run(
+            "",
+            lambda _: take_moments(analysis, method, degrees),
+            self._take,
+            lambda error: self._motion.setText(explain(error)),
         )
-        QApplication.clipboard().setText("\n".join("\t".join(line) for line in lines))
+
+    def _take(self, taken: Taken) -> None:
+        """The print's own values are drawn at once; the search may have a gallery to prepare."""
+        if not self._taken or self._taken.method != taken.method:
+            self._found = None
+            for plot in self.standard, self.shares:
+                plot.set_hint(tr("Working…"))
+        self._taken = taken
+        desk, person, k = self.enrolled.desk, self.picker.person if self.picker else None, self._k.value()
+        self._searching.run(
+            tr("Preparing moments"),
+            partial(explanation, desk, taken.analysis, taken.method, k, person.key if person else None),
+            self._take_search,
+        )
+        if desk and person and self._printed.isChecked() and (key := (person, taken.method)) not in self._as_printed:
+            self._reading.run(
+                tr("Reading prints"), lambda _: {key: printed_moments(desk, person, taken.method)}, self._take_printed
+            )
+        self._show_pictures(taken)
+        self._show_values()
+
+    def _take_printed(self, values: dict[object, Array]) -> None:
+        self._as_printed = values
+        self._show_values()
+
+    def _take_search(self, found: Explanation | None) -> None:
+        self._found = found
+        self.standard.set_hint(
+            "" if found else tr("Raw grey is standardized against the enrolled, and there are none.")
+        )
+        searched = found is not None and len(found.shares) > 0
+        self.shares.set_hint("" if searched else tr("Enroll someone to see what sets this print apart from theirs."))
+        self._neighbours.clear()
+        if found and searched:
+            names = [self.enrolled.name(person) for person in found.neighbours.persons.tolist()]
+            self.shares.show_shares(found.shares, names)
+            words = tr("No. {0}: {1}, {2:.1f} away"), tr("No. {0}: {1}, {2:.1f} away, of another class")
+            listed = zip(range(1, MOST_NAMED + 1), names, found.distances, found.other_class.tolist(), strict=False)
+            self._neighbours.setText("   ·   ".join(words[other].format(*facts) for *facts, other in listed))
+        self._show_values()
+
+    def _show_pictures(self, taken: Taken) -> None:
+        analysis, method, degrees = taken.analysis, taken.method, self.slider.value()
+        centre = method.centre(analysis)
+        frame = Frame.round(centre, method.side, len(taken.picture))
+        for view, pixels in (self._picture, taken.picture), (self._print, analysis.pixels):
+            view.clear(keep_zoom=True)
+            view.add_pixels(pixels)
+        self._picture.describe = lambda point: overlays.readout(analysis, frame.on_print(point))
+        self._picture.frame(self._picture.scene().itemsBoundingRect())
+        self._print.describe = partial(overlays.readout, analysis)
+        outline = overlays.roi_outline(method.side, method.of_flow).translated(to_qt(centre))
+        self._print.scene().addPath(outline, overlays.pen(overlays.ROI_COLOUR))
+        self._print.frame(QRectF(*(to_qt(centre - taken.shift + way * SEEN * (1 + 1j)) for way in (-1, 1))))
+        motion = tr("{0}° and {1:.0f} px. Rings mark the values before.").format(degrees, abs(taken.shift))
+        self._motion.setText(motion if degrees else tr("Invariants stay still as the print moves."))
+
+    def _show_values(self) -> None:
+        if not (taken := self._taken):
+            return
+        found, count = self._found, taken.method.count
+        names, values, chosen = NAMES[:count], taken.values[:count], found.chosen if found else NOTHING[:, :count]
+        if found and self.standard.isVisibleTo(self):
+            own, theirs, before = map(found.space.standardized, (values, chosen, taken.before[:, :count]))
+            self.standard.show_values(own, found.everyone, theirs, before)
+        if self._printed.isChecked():
+            names, values = PRINTED_NAMES, taken.printed
+            chosen = self._as_printed.get((self.picker and self.picker.person, taken.method), NOTHING)
+        if self.logs.isVisibleTo(self):
+            self.logs.show_values(names, values, chosen)
+        medians = [Number(one, ".4e") for one in np.median(chosen, axis=0)] if len(chosen) else [""] * len(names)
+        self.table.set_rows(list(zip(names, (Number(one, ".4e") for one in values), medians, strict=True)))
 
     def _export(self) -> None:
-        rows = partial(moment_table, self.workspace.desk, self.workspace.moments, self._printed.isChecked())
-        export_table(self.workspace, self, "moments.csv", rows)
+        if desk := self.enrolled.desk:
+            rows = partial(moment_table, desk, self.bench.moments, self._printed.isChecked())
+            self.bench.saver.save(
+                self, "moments.csv", lambda path, inputs, progress: write_table(path, rows(progress), inputs)
+            )

@@ -1,22 +1,16 @@
 """An analysis as shapes to draw over its print."""
 
-from collections.abc import Iterable
-
 import numpy as np
 from PySide6.QtGui import QColor, QGuiApplication, QPainterPath, QPen, QPolygonF
 
 from fingerdesk.analysis import Analysis
+from fingerdesk.analysis.network import CELL
 from fingerdesk.analysis.singularities import cell_centres
-from fingerdesk.gui.widgets.picture import to_qt
+from fingerdesk.language import tr
 from fingerdesk.model.prints import Array
+from fingerdesk.reports.marks import lines, to_qt
 
-MASK_COLOUR, ORIENTATION_COLOUR, MINUTIA_COLOUR, POINT_COLOUR, ROI_COLOUR = (
-    "#7a5af0",
-    "#00a6b8",
-    "#f0353f",
-    "#10a54a",
-    "#ff8c00",
-)
+MASK_COLOUR, ORIENTATION_COLOUR, POINT_COLOUR, ROI_COLOUR = "#7a5af0", "#00a6b8", "#10a54a", "#ff8c00"
 
 
 def pen(colour: str, width: float = 1.6) -> QPen:
@@ -26,12 +20,27 @@ def pen(colour: str, width: float = 1.6) -> QPen:
     return made
 
 
-def lines(starts: Iterable[complex], ends: Iterable[complex]) -> QPainterPath:
-    path = QPainterPath()
-    for start, end in zip(starts, ends, strict=True):
-        path.moveTo(to_qt(start))
-        path.lineTo(to_qt(end))
+def roi_outline(side: float, disc: bool) -> QPainterPath:
+    """About 0, with a cross there."""
+    path = lines([-11, -11j], [11, 11j])
+    (path.addEllipse if disc else path.addRect)(-side / 2, -side / 2, side, side)
     return path
+
+
+def readout(analysis: Analysis | None, point: complex) -> str:
+    """A place, in px of the whole print at 500 dpi, and the ridges there. Angles run anticlockwise from the right."""
+    x, y = round(point.real), round(point.imag)
+    if analysis is None:
+        return tr("x {0}, y {1}").format(x, y)
+    height, width = analysis.pixels.shape
+    if not (0 <= x < width and 0 <= y < height):
+        return ""
+    cell, whole = (y // CELL, x // CELL), analysis.origin + complex(x, y)
+    place = tr("x {0:.0f}, y {1:.0f}").format(whole.real, whole.imag)
+    if not analysis.mask[cell]:
+        return tr("{0}, off the finger").format(place)
+    degrees = round(-float(np.angle(analysis.maps.orientation[cell], deg=True)) / 2) % 180
+    return tr("{0}, direction {1}°, period {2:.1f} px").format(place, degrees, analysis.maps.period[cell])
 
 
 def mask_shade(analysis: Analysis) -> Array:
@@ -49,15 +58,6 @@ def orientation_strokes(analysis: Analysis) -> QPainterPath:
     centres = cell_centres(analysis.mask.shape)[every][shown]
     halves = 6 * np.sqrt(analysis.maps.orientation[every][shown])
     return lines(centres - halves, centres + halves)
-
-
-def minutia_marks(minutiae: Array) -> QPainterPath:
-    """A ring for an ending and a square for a bifurcation, each with a tail in its direction."""
-    points, directions = minutiae["x"] + 1j * minutiae["y"], np.exp(1j * minutiae["angle"])
-    path = lines(points + 4 * directions, points + 13 * directions)
-    for point, bifurcation in zip(points, minutiae["bifurcation"], strict=True):
-        (path.addRect if bifurcation else path.addEllipse)(point.real - 4, point.imag - 4, 8, 8)
-    return path
 
 
 def singular_marks(analysis: Analysis) -> QPainterPath:

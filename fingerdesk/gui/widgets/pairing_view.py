@@ -2,37 +2,33 @@
 
 from PySide6.QtCore import QRectF
 
-from fingerdesk.desk.pairing import Pairing
 from fingerdesk.gui.widgets import overlays
 from fingerdesk.gui.widgets.picture import ZoomView
-from fingerdesk.gui.widgets.theme import ACCENT, tinted
 from fingerdesk.language import tr
-
-GAP = 40  # px between the prints
+from fingerdesk.reports.marks import JOIN_COLOUR, MINUTIA_COLOUR, to_qt
+from fingerdesk.reports.pairing import Paired, SideBySide
 
 
 class PairingView(ZoomView):
     def __init__(self) -> None:
-        super().__init__("", "")
-        self.setAccessibleName(tr("The two prints side by side"))
-        self.hint = tr("The print and the chosen person's appear here, side by side.")
+        hint = tr("The print and the chosen person's appear here, side by side.")
+        super().__init__(tr("The two prints side by side"), hint)
+        self.private = True
 
-    def show_pairing(self, pairing: Pairing | None) -> None:
-        self.clear()
+    def show_pairing(self, pairing: Paired | None, keep_zoom: bool = False) -> None:
+        self.clear(keep_zoom)
         if pairing is None:
             return
-        height = max(pairing.probe.picture.shape[0], pairing.enrolled.picture.shape[0])
-        left, ends = 0.0, []
-        for sample, paired in zip((pairing.probe, pairing.enrolled), pairing.pairs.T, strict=True):
-            corner = complex(left, (height - sample.picture.shape[0]) / 2)
-            minutiae = sample.minutiae[paired]
-            marks = self.scene().addPath(overlays.minutia_marks(minutiae), overlays.pen(overlays.MINUTIA_COLOUR))
-            marks.setZValue(2)
-            for item in self.add_pixels(sample.picture), marks:
-                item.setPos(corner.real, corner.imag)
-            ends.append(corner + minutiae["x"] + 1j * minutiae["y"])
-            left += sample.picture.shape[1] + GAP
-        joins = overlays.pen(ACCENT, 1)
-        joins.setColor(tinted(ACCENT, 170))
-        self.scene().addPath(overlays.lines(*ends), joins)
-        self.frame(QRectF(0, 0, left - GAP, height))
+        layout, samples = SideBySide.of(pairing), (pairing.probe, pairing.enrolled)
+        for sample, corner in zip(samples, layout.corners, strict=True):
+            self.add_pixels(sample.picture).setPos(to_qt(corner))
+        self.scene().addPath(layout.joins, overlays.pen(JOIN_COLOUR, 1))
+        for marks in layout.marks:
+            self.scene().addPath(marks, overlays.pen(MINUTIA_COLOUR))
+
+        def describe(point: complex) -> str:
+            side = int(point.real >= layout.corners[1].real - 0.5)
+            return overlays.readout(samples[side].analysis, point - layout.corners[side])
+
+        self.describe = describe
+        self.frame(QRectF(0, 0, layout.width, layout.height))

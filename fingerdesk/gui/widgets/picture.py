@@ -1,18 +1,23 @@
 """Pictures of prints: one that fits its box, and one to zoom and pan."""
 
-from PySide6.QtCore import QPointF, QRect, QRectF, Qt
-from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPixmap, QResizeEvent, QWheelEvent
+from collections.abc import Callable
+
+from PySide6.QtCore import QEvent, QPointF, QRect, QRectF, Qt, Signal
+from PySide6.QtGui import QImage, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPixmap, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import QFrame, QGraphicsPixmapItem, QGraphicsScene, QGraphicsView, QWidget
 
-from fingerdesk.gui.widgets.parts import pixmap
+from fingerdesk.gui.widgets.parts import label, pixmap
+from fingerdesk.gui.widgets.saving import save_picture
+from fingerdesk.gui.widgets.view_tools import INSET, ViewTools, add_action
+from fingerdesk.language import tr
 from fingerdesk.model.prints import Array
+from fingerdesk.reports.marks import to_qt
 
 ZOOM_STEP = 1.25
-ZOOM_RANGE = 0.1, 16.0
-
-
-def to_qt(point: complex) -> QPointF:
-    return QPointF(point.real, point.imag)
+ZOOM_RANGE = 0.1, 64.0
+SQUARE_PIXELS = 4  # from this zoom on, pixels are shown as they are
+SAVED_SIDE = 1200  # px, the longer side of a saved view, at the least
+READOUT_STYLE = "background: palette(button); border: 1px solid palette(mid); border-radius: 4px; padding: 1px 5px"
 
 
 def write_hint(painter: QPainter, widget: QWidget, box: QRect, hint: str) -> None:
@@ -52,6 +57,8 @@ class Picture(QFrame):
 class ZoomView(QGraphicsView):
     """The wheel or + and - zoom, dragging pans, and a double click or 0 fits the picture again."""
 
+    moved = Signal()  # zoomed or panned
+
     def __init__(self, name: str, hint: str) -> None:
         super().__init__()
         self.setScene(QGraphicsScene(self))
@@ -63,33 +70,109 @@ class ZoomView(QGraphicsView):
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.hint = hint
-        self._fitted = True
+        self.private = False  # see `Saver`
+        self.describe: Callable[[complex], str] = lambda _: ""  # the readout for a place under the pointer
+        self.fitted = True
+        self.readout = label()
+        self.readout.setParent(self)
+        self.readout.setStyleSheet(READOUT_STYLE)
+        self.readout.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+        self.readout.hide()
+        self.viewport().setMouseTracking(True)
+        self.tools = ViewTools(self, lambda: save_picture(self, "view.png", self.image(), self.private))
+        add_action(self, tr("Zoom in"), "magnify-plus", lambda: self.zoom(3))
+        add_action(self, tr("Zoom out"), "magnify-minus", lambda: self.zoom(-3))
+        add_action(self, tr("Show all"), "fit-to-screen", self.fit)
+        self.tools.offer(False)
 
-    def clear(self) -> None:
+    def clear(self, keep_zoom: bool = False) -> None:
+        """With `keep_zoom`, the next `frame` leaves the view where it is."""
         self.scene().clear()
-        self.setSceneRect(QRectF(0, 0, 0, 1))
+        self.readout.hide()
+        if not keep_zoom:
+            self.fitted = True
+            self.setSceneRect(QRectF(0, 0, 0, 1))
+            self.tools.offer(False)
         self.viewport().update()
 
     def add_pixels(self, pixels: Array, scale: float = 1) -> QGraphicsPixmapItem:
         """Scene coordinates are then those of the pixels' centres."""
         item = self.scene().addPixmap(pixmap(pixels))
-        item.setTransformationMode(Qt.TransformationMode.SmoothTransformation)
         item.setScale(scale)
         item.setOffset(-0.5 / scale, -0.5 / scale)
         return item
 
     def frame(self, area: QRectF) -> None:
         self.setSceneRect(area)
-        self.fit()
+        self.tools.offer(True)
+        if self.fitted:
+            self.fit()
+        else:
+            self._zoomed()
 
     def fit(self) -> None:
-        self._fitted = True
+        self.fitted = True
         self.fitInView(self.sceneRect(), Qt.AspectRatioMode.KeepAspectRatio)
+        self._zoomed()
+
+    @property
+    def magnification(self) -> float:
+        return self.transform().m11()
+
+    @property
+    def middle(self) -> complex:
+        point = self.viewportTransform().inverted()[0].map(QRectF(self.viewport().rect()).center())
+        return complex(point.x(), point.y())
 
     def zoom(self, steps: float) -> None:
-        if ZOOM_RANGE[0] < self.transform().m11() * ZOOM_STEP**steps < ZOOM_RANGE[1]:
-            self._fitted = False
+        if ZOOM_RANGE[0] < self.magnification * ZOOM_STEP**steps < ZOOM_RANGE[1]:
+            self.fitted = False
             self.scale(ZOOM_STEP**steps, ZOOM_STEP**steps)
+            self._zoomed()
+
+    def look_at(self, point: complex, magnification: float) -> None:
+        self.fitted = False
+        self.scale(*[magnification / self.magnification] * 2)
+        self.centerOn(to_qt(point))
+        self._zoomed()
+
+    def _zoomed(self) -> None:
+        modes = Qt.TransformationMode
+        for item in self.scene().items():
+            if isinstance(item, QGraphicsPixmapItem):
+                smooth = self.magnification < SQUARE_PIXELS
+                item.setTransformationMode(modes.SmoothTransformation if smooth else modes.FastTransformation)
+        self.moved.emit()
+
+    def scrollContentsBy(self, across: int, down: int) -> None:
+        super().scrollContentsBy(across, down)
+        self.moved.emit()
+
+    def place(self, event: QMouseEvent) -> complex:
+        point = self.mapToScene(event.position().toPoint())
+        return complex(point.x(), point.y())
+
+    def image(self) -> QImage:
+        """The part on show, with its overlays."""
+        area = self.mapToScene(self.viewport().rect()).boundingRect() & self.sceneRect()
+        scale = max(SAVED_SIDE / max(area.width(), area.height()), 1)
+        image = QImage((area.size() * scale).toSize(), QImage.Format.Format_RGB32)
+        image.fill(Qt.GlobalColor.white)
+        with QPainter(image) as painter:
+            painter.setRenderHints(self.renderHints())
+            self.scene().render(painter, QRectF(image.rect()), area)
+        return image
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        super().mouseMoveEvent(event)
+        point = self.place(event)
+        self.readout.setText(self.describe(point) if self.sceneRect().contains(to_qt(point)) else "")
+        self.readout.adjustSize()
+        self.readout.move(INSET, self.height() - self.readout.height() - INSET)
+        self.readout.setVisible(bool(self.readout.text()))
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self.readout.hide()
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         self.zoom(event.angleDelta().y() / 120)
@@ -107,7 +190,7 @@ class ZoomView(QGraphicsView):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
-        if self._fitted:
+        if self.fitted:
             self.fit()
 
     def paintEvent(self, event: QPaintEvent) -> None:

@@ -1,20 +1,35 @@
 """A read-only table of any rows, and a bar to draw in its cells."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from html import escape
-from typing import Any
+from itertools import chain
+from pathlib import Path
+from typing import Any, NamedTuple
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QKeySequence, QPainter, QPaintEvent
 from PySide6.QtWidgets import QApplication, QHeaderView, QStyledItemDelegate, QStyleOptionViewItem, QTableView
 
-from fingerdesk.files.spreadsheets import as_text
+from fingerdesk.files.spreadsheets import as_text, write_table
 from fingerdesk.gui.widgets.picture import write_hint
+from fingerdesk.gui.widgets.saving import Saver
 from fingerdesk.gui.widgets.theme import ORANGE
+from fingerdesk.gui.widgets.view_tools import add_action
+from fingerdesk.language import tr
 
 Index = QModelIndex | QPersistentModelIndex
 Columns = Mapping[str, Callable[[Any], object]]  # heading -> what a row shows under it
 ROOT = QModelIndex()
+
+
+class Number(NamedTuple):
+    """A cell that shows rounded, and is copied and exported in full."""
+
+    value: float
+    layout: str
+
+    def __str__(self) -> str:
+        return format(self.value, self.layout)
 
 
 class RowsModel(QAbstractTableModel):
@@ -50,8 +65,11 @@ class Table(QTableView):
 
     chosen = Signal(object)  # the current row, or None
 
-    def __init__(self, name: str, columns: Columns, widths: Sequence[int], hint: str = "") -> None:
+    def __init__(
+        self, name: str, columns: Columns, widths: Sequence[int], hint: str = "", *, private: bool = True
+    ) -> None:
         super().__init__()
+        self.private = private  # see `Saver`
         self.setAccessibleName(name)
         self.hint = hint
         self._model = RowsModel(columns, self)
@@ -71,6 +89,8 @@ class Table(QTableView):
             if not width:
                 self.horizontalHeader().setSectionResizeMode(section, QHeaderView.ResizeMode.Stretch)
         self.selectionModel().selectionChanged.connect(lambda: self.chosen.emit(self.current))
+        add_action(self, tr("Copy the table"), "content-copy", self.copy)
+        add_action(self, tr("Export the table…"), "table-arrow-right", self.export)
 
     @property
     def rows(self) -> Sequence[Any]:
@@ -89,9 +109,34 @@ class Table(QTableView):
     def fit_rows(self, count: int) -> None:
         self.setFixedHeight((count + 1) * self.verticalHeader().defaultSectionSize() + 6)
 
+    def _cells(self, row: Any) -> list[object]:
+        found = (cell(row) for cell in self._model.cells)
+        return [float(c.value) if isinstance(c, Number) else c if isinstance(c, int | float) else str(c) for c in found]
+
+    def _line(self, cells: Sequence[object]) -> str:
+        return "\t".join(as_text(" ".join(c.split())) if isinstance(c, str) else str(c) for c in cells)
+
+    def copy(self) -> None:
+        """All of it, to paste into a spreadsheet."""
+        rows, lines = self.rows, [self._line(self._model.headings)]
+        Saver.of(self).run(
+            lambda _: lines.extend(self._line(self._cells(row)) for row in rows),
+            lambda: QApplication.clipboard().setText("\n".join(lines)),
+            self.private,
+        )
+
+    def export(self) -> None:
+        def write(path: Path, inputs: Iterable[Path], _: object) -> None:
+            write_table(path, chain([self._model.headings], map(self._cells, rows)), inputs)
+
+        rows = self.rows
+        Saver.of(self).save(self, "table.csv", write, self.private)
+
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.matches(QKeySequence.StandardKey.Copy) and self.current is not None:
-            QApplication.clipboard().setText("\t".join(as_text(str(cell(self.current))) for cell in self._model.cells))
+        if event.matches(QKeySequence.StandardKey.Copy) and self.current is None:
+            self.copy()
+        elif event.matches(QKeySequence.StandardKey.Copy):
+            QApplication.clipboard().setText(self._line(self._cells(self.current)))
         else:
             super().keyPressEvent(event)
 

@@ -7,10 +7,20 @@ from fingerdesk.model.prints import Array
 ORDERS = np.arange(5)
 
 
-def normalized_moments(images: Array) -> Array:
-    """n[p, q, ...], the normalized central moments up to x^4 and y^4, of images of shape (..., height, width).
+def normalized_moments(image: Array) -> Array:
+    """n[p, q], the normalized central moments of x^p y^q up to the fourth order. With no mass, they are zero."""
+    from skimage.measure import moments_central, moments_normalized  # slow to import
 
-    An image with no mass has moments of zero.
+    if not image.any():
+        return np.zeros((len(ORDERS), len(ORDERS)))
+    central = moments_central(image.T.astype(np.float64), order=4)  # type: ignore[no-untyped-call]
+    return np.asarray(moments_normalized(central, order=4))  # type: ignore[no-untyped-call]
+
+
+def stacked_moments(images: Array) -> Array:
+    """The same as n[p, q, ...], of images of shape (..., height, width).
+
+    scikit-image takes one image a call, and a search by tiles needs ten thousand.
     """
     images = images.astype(np.float64)
     mass = images.sum(axis=(-2, -1))[..., None]
@@ -32,7 +42,7 @@ def invariants(images: Array) -> Array:
     Each is a product of complex moments whose turns cancel (Flusser, 2000). Written out, phi8 to phi12 are in
     docs/methods.md; the forms that Lafta and Abbas print are not invariant.
     """
-    n = normalized_moments(images)
+    n = normalized_moments(images) if images.ndim == 2 else stacked_moments(images)
     c20 = n[2, 0] - n[0, 2] + 2j * n[1, 1]
     c30 = n[3, 0] - 3 * n[1, 2] + 1j * (3 * n[2, 1] - n[0, 3])
     c21 = n[3, 0] + n[1, 2] + 1j * (n[2, 1] + n[0, 3])

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from fingerdesk.analysis import ANALYSIS_VERSION, Analysis
+from fingerdesk.language import tr
 from fingerdesk.methods.gallery import Gallery, Template
 from fingerdesk.methods.masked import Tiled, evenly
 from fingerdesk.methods.method import Stage
@@ -13,12 +14,11 @@ from fingerdesk.methods.moments.invariants import invariants
 from fingerdesk.methods.moments.space import MomentSpace, closeness
 from fingerdesk.methods.nearest import ScoresEveryone
 from fingerdesk.methods.pictures import grey, gridded
-from fingerdesk.methods.upright import POSES, SIDE, Upright, on_skin, stand_up, tiles
+from fingerdesk.methods.upright import POSES, SIDE, Upright, on_skin, stand_up, tiles, upright_frame
 from fingerdesk.model.prints import Array
 
 GRID, TILE = 8, 6  # tiles a side, and samples a tile's side
-PICTURES = "Level against steep ridges", "Falling against rising ridges", "Ridge spacing"
-FEATURES = 12 * len(PICTURES)
+FEATURES = 12 * 3  # for each of three pictures
 # phi1 and phi8 follow a tile's mean; the others follow its finer shape, which is less steady.
 WEIGHTS = np.outer([1, 1, 0.5], [1, *[0.12] * 6, 1, *[0.12] * 4]).ravel().astype(np.float32)
 UNSEEN_TILES, UNSEEN_DISTANCE = 3, 3.0  # a small overlap is filled out with so many tiles, so far apart (squared)
@@ -38,7 +38,7 @@ def _features(upright: Upright, poses: int) -> Array:
 @dataclass(frozen=True)
 class TiledMoments(ScoresEveryone):
     name = "tiled-moments"
-    version = f"{name} {ANALYSIS_VERSION}.1"
+    version = f"{name} {ANALYSIS_VERSION}.2"
 
     def extract(self, analysis: Analysis) -> Template:
         upright = self._upright(analysis)
@@ -66,4 +66,6 @@ class TiledMoments(ScoresEveryone):
         skin, pictures = _pictures(self._upright(analysis), 1)
         upright = 255 - stand_up(255 - analysis.pixels, analysis.core, analysis.pose.turn, SIDE, SIDE)
         tiled = (gridded(grey(np.where(skin[0] > 0.5, picture, 3), 1, 3), GRID) for picture in pictures[0])
-        return [Stage("Upright, in tiles", gridded(upright, GRID)), *map(Stage, PICTURES, tiled)]
+        titles = tr("Level against steep ridges"), tr("Falling against rising ridges"), tr("Ridge spacing")
+        shown = {tr("Upright, in tiles"): gridded(upright, GRID), **dict(zip(titles, tiled, strict=True))}
+        return [Stage(title, one, frame=upright_frame(analysis, SIDE, len(one))) for title, one in shown.items()]

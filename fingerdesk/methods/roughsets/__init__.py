@@ -8,6 +8,7 @@ import numpy as np
 
 from fingerdesk.analysis import ANALYSIS_VERSION, Analysis
 from fingerdesk.analysis.network import CELL
+from fingerdesk.language import tr
 from fingerdesk.methods.gallery import Gallery, Template
 from fingerdesk.methods.method import Stage
 from fingerdesk.methods.nearest import ScoresEveryone
@@ -16,7 +17,7 @@ from fingerdesk.methods.roughsets.explaining import explain
 from fingerdesk.methods.roughsets.reducers import REDUCERS
 from fingerdesk.methods.roughsets.rules import RuleBook
 from fingerdesk.methods.roughsets.zones import outline, zone_features
-from fingerdesk.methods.upright import stand_up
+from fingerdesk.methods.upright import stand_up, upright_frame
 from fingerdesk.methods.vote import Ranking, tally
 from fingerdesk.model.prints import Array
 
@@ -29,11 +30,11 @@ class RoughSets(ScoresEveryone):
     reducer: str = "exhaustive"
     discretized: bool = True
     name = "roughsets"
-    version = f"{name} {ANALYSIS_VERSION}.1"
+    version = f"{name} {ANALYSIS_VERSION}.2"
 
     def __post_init__(self) -> None:
         if self.reducer not in REDUCERS:
-            raise ValueError(f"reducer is one of {', '.join(REDUCERS)}.")
+            raise ValueError(tr("reducer is one of {0}.").format(", ".join(REDUCERS)))
 
     def extract(self, analysis: Analysis) -> Template:
         return self.template_of(zone_features(*_upright_ridges(analysis)))
@@ -68,10 +69,11 @@ class RoughSets(ScoresEveryone):
     def stages(self, analysis: Analysis, gallery: Callable[[], Gallery]) -> list[Stage]:
         ink, seen = _upright_ridges(analysis)
         features = zone_features(ink, seen)
-        values = "Zones, row by row: " + ", ".join(f"{value:.1f}" for value in features)
+        values = tr("Zones, row by row: {0}").format(", ".join(f"{value:.1f}" for value in features))
+        zones = gridded(grey(outline(ink), 1, 0), 3)
         stages = [
-            Stage("Upright ridges", grey(~ink)),
-            Stage("Their outline, in zones", gridded(grey(outline(ink), 1, 0), 3), [values]),
+            Stage(tr("Upright ridges"), grey(~ink), frame=upright_frame(analysis, SIDE, SIDE)),
+            Stage(tr("Their outline, in zones"), zones, [values], frame=upright_frame(analysis, SIDE, len(zones))),
         ]
         if len(enrolled := gallery()):
             best = enrolled.persons[self.scores(self.template_of(features), enrolled).argmax()]

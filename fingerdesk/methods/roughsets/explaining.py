@@ -3,6 +3,7 @@
 import cv2
 import numpy as np
 
+from fingerdesk.language import tr
 from fingerdesk.methods.method import Stage
 from fingerdesk.methods.pictures import GRID_COLOUR, grey, gridded
 from fingerdesk.methods.roughsets.rules import Intervals, RuleBook
@@ -19,19 +20,20 @@ def explain(book: RuleBook, person: int, probe: Array) -> list[Stage]:
     fired = [mask for row in rows for mask in book.fired(row, agreement[row]).tolist()]
     tested = np.array(fired, int)[:, None] >> np.arange(FEATURES) & 1
     midpoints = intervals.midpoints(probe)
-    rules = [
-        "If " + (" and ".join(f"zone {z + 1} = {midpoints[z]:.1f}" for z in np.flatnonzero(zones)) or "anything")
-        for zones in tested
-    ]
+    terms = ([tr("zone {0} = {1:.1f}").format(z + 1, midpoints[z]) for z in np.flatnonzero(zones)] for zones in tested)
+    rules = [tr("If {0}").format(tr(" and ").join(tests) or tr("anything")) for tests in terms]
     usage = grey(tested.sum(axis=0).reshape(3, 3).repeat(96, axis=0).repeat(96, axis=1), max(len(fired), 1), 0)
     legend = [
-        f"Nine intervals of {intervals.width[0]:.1f}, from {intervals.lowest[0]:.1f}.",
-        "Dots are the enrolled values, and bars this print's.",
+        tr("Nine intervals of {0:.1f}, from {1:.1f}.").format(intervals.width[0], intervals.lowest[0]),
+        tr("Dots are the enrolled values, and bars this print's."),
     ]
     return [
-        Stage("Intervals, zone by zone", _interval_chart(intervals, book.samples[rows], probe), legend, person),
+        Stage(tr("Intervals, zone by zone"), _interval_chart(intervals, book.samples[rows], probe), legend, person),
         Stage(
-            f"Zones tested by the {len(fired)} rules that fired", gridded(usage, 3), list(dict.fromkeys(rules)), person
+            tr("Zones tested by the {0} rules that fired").format(len(fired)),
+            gridded(usage, 3),
+            list(dict.fromkeys(rules)),
+            person,
         ),
     ]
 

@@ -8,11 +8,23 @@ import numpy as np
 
 from fingerdesk.analysis import ANALYSIS_VERSION, Analysis
 from fingerdesk.analysis.network import CELL
+from fingerdesk.language import tr
+from fingerdesk.methods.frame import Frame
 from fingerdesk.methods.gallery import Gallery, Template
 from fingerdesk.methods.method import Stage
 from fingerdesk.methods.nearest import ScoresEveryone
 from fingerdesk.methods.pictures import grey, gridded, orientation_colours
-from fingerdesk.methods.upright import LEAST_SKIN, POSES, SIDE, Upright, on_skin, stand_up, tiles, untiled
+from fingerdesk.methods.upright import (
+    LEAST_SKIN,
+    POSES,
+    SIDE,
+    Upright,
+    on_skin,
+    stand_up,
+    tiles,
+    untiled,
+    upright_frame,
+)
 from fingerdesk.methods.vote import Ranking, tally
 from fingerdesk.methods.zernike.bayes import Network
 from fingerdesk.methods.zernike.polynomials import moments, orders, reconstruction
@@ -29,11 +41,11 @@ class Zernike(ScoresEveryone):
 
     def __post_init__(self) -> None:
         if not (1 <= self.grid <= 12 and 1 <= self.order <= (5 if self.grid == 1 else 3)):
-            raise ValueError("grid is 1 to 12, and order 1 to 3, or to 5 for the whole image.")
+            raise ValueError(tr("grid is 1 to 12, and order 1 to 3, or to 5 for the whole image."))
 
     @property
     def version(self) -> str:
-        return f"{self.name} {ANALYSIS_VERSION}.1 {self.grid} {self.order} {self.literal}"
+        return f"{self.name} {ANALYSIS_VERSION}.2 {self.grid} {self.order} {self.literal}"
 
     @property
     def _samples(self) -> int:
@@ -91,14 +103,20 @@ class Zernike(ScoresEveryone):
             self.grid,
         )
         roi = cv2.resize(prepared.roi.astype(np.uint8), prepared.binary.shape[::-1]) > 0
-        return [
-            Stage("Binarized", grey(prepared.binary)),
-            Stage("The ROI", grey(np.where(roi, prepared.binary, 0.8))),
-            Stage("Enhanced by db10", grey(np.where(roi, prepared.enhanced, 255), 0, 255)),
-            Stage(
-                "Ridge directions, upright, in tiles", gridded(orientation_colours(orientation[0] * skin[0]), self.grid)
+        on_print = {
+            tr("Binarized"): grey(prepared.binary),
+            tr("The ROI"): grey(np.where(roi, prepared.binary, 0.8)),
+            tr("Enhanced by db10"): grey(np.where(roi, prepared.enhanced, 255), 0, 255),
+        }
+        upright = {
+            tr("Ridge directions, upright, in tiles"): gridded(
+                orientation_colours(orientation[0] * skin[0]), self.grid
             ),
-            Stage("Rebuilt from the moments", orientation_colours(rebuilt)),
+            tr("Rebuilt from the moments"): orientation_colours(rebuilt),
+        }
+        return [
+            *(Stage(title, one, frame=Frame()) for title, one in on_print.items()),
+            *(Stage(title, one, frame=upright_frame(analysis, SIDE, len(one))) for title, one in upright.items()),
         ]
 
 
