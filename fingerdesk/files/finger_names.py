@@ -26,7 +26,7 @@ _SIDE = rf"(?:{_HAND}|[rl][ht]?)(?:{_GAP}hand)?"
 _NAMED = rf"(?:{_DIGIT}|{SLAP})(?:{_GAP}finger)?"
 # Regular expressions, to be matched without regard to case.
 SPELLED = rf"{_START}(?:{_SIDE}{_GAP}{_NAMED}|{_NAMED}{_GAP}{_SIDE}(?!{_GAP}(?:{_DIGIT}))|thumbs){_END}"
-SHORTENED = rf"{_START}(?:(?-i:[RL][TIMRL])|[rl][1-5])(?![^\W_])"
+SHORTENED = rf"{_START}(?:(?-i:[RL][TIMRL])|[rl][1-5])(?![^\W\d_]|(?<=[0-9])[0-9]|[0-9]{{2}})"
 HALF_SPELLED = rf"{_START}(?:{_HAND}|{_DIGIT}){_END}"
 NUMBERED = r"(?<![0-9])(?:0?[0-9]|10)(?![0-9])"
 

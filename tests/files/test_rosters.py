@@ -184,6 +184,7 @@ def test_a_number_is_what_its_format_shows(number_format, text):
         "ID,Name,,Class\n,Last,First,\n7,Diallo,Ana,5",
         ",Student,,Guardian,\nClass,ID,Name,Name,Phone\n5,7,Ana Diallo,Bo Sow,555",
         "Student,,Guardian,\nID,Name,ID,Name\n7,Ana Diallo,9,Bo Sow",
+        "Details,,Values\nID,Name,Fee\n7,Ana Diallo,5",
         "Class list,,Teacher: Mr Sow\nID,Name,Room\n7,Ana Diallo,5",
     ],
 )
@@ -198,6 +199,7 @@ def test_the_persons_own_id_and_name_are_found(roster, table):
         ("Email ID,Code,Name\na@b.org,7,Ana Diallo", "id-column-needed", {"code": "id"}),
         ("ID,Name,Name\n7,Bo Sow,Ana Diallo", "name-column-needed", {"3": "name"}),
         ("ID,Name,,Room\n7,Ana,Diallo,5", "name-column-needed", {"2": "name", "3": "name"}),
+        (",Name,ID\nAna,Diallo,7", "name-column-needed", {"1": "name", "2": "name"}),
         ("ID,Imię i nazwisko\n7,Ana Diallo", "name-column-needed", {"2": "name"}),
         ("ID,Preferred name\n7,Ana Diallo", "name-column-needed", {"2": "name"}),
     ],

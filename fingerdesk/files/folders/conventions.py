@@ -7,10 +7,11 @@ from typing import NamedTuple
 
 from fingerdesk.files.finger_names import HALF_SPELLED, SHORTENED, SPELLED
 from fingerdesk.files.folders.patterns import Label, Pattern
+from fingerdesk.files.rosters.meanings import PERSON
 from fingerdesk.model.text import fold
 
 # Words that are nobody's ID: by themselves, and then even with a number.
-PEOPLE = r"(person|student|patient|candidate|employee|staff|member|user|subject|participant|id|no|[a-z])s?"
+PEOPLE = rf"({'|'.join(PERSON)}|user|subject|id|no|[a-z])s?"
 THINGS = (
     r"(img|image|pic|picture|photo|dscn?|pxl|scan|scanned|screenshot|capture|file|untitled|copy|sample|template|fp"
     r"|finger|print|fingerprint|touch|impression|hand|rolled|plain|flat|slap|card|raw|real|altered|batch|session|set"
@@ -68,6 +69,10 @@ def _patterns(example: str) -> Iterator[tuple[str, tuple[int, int]]]:
             yield f"{above}{{person}}/{text}", (level, rank)
     for rank, text in _in_name(stem):
         yield text, (MOST_NAMES, rank)
+    prefixed = re.fullmatch(rf"([^\W_]+)({GAP})(.+)", stem)  # as in fp_012_1
+    if prefixed and (_is(THINGS, prefixed[1]) or re.match(DATE, prefixed[1])) and not re.match(DATE, prefixed[3]):
+        prefix = _literal(re.sub("[0-9]+", "*", prefixed[1]) + prefixed[2])
+        yield from ((prefix + text, (MOST_NAMES, rank)) for rank, text in _in_name(prefixed[3]) if rank < USUAL)
 
 
 def _in_folder(stem: str, folder: str) -> Iterator[str]:
@@ -100,7 +105,7 @@ def _in_name(stem: str) -> Iterator[tuple[int, str]]:
         if gap:
             yield 3, f"{{person}}{gap}{{impression}}{end}"
             yield 4, f"{{person}}[{gap}{{impression}}{end}]"
-            yield 8, f"{{person}}{gap}{{finger}}{end}"
+            yield 2 if _is("f|finger", gap) else 8, f"{{person}}{gap}{{finger}}{end}"
     yield 5, "{person}"
     if re.fullmatch(r".*[^\W\d_][0-9]+", stem):
         yield 9, "{person}{impression}"
@@ -169,9 +174,10 @@ def _doubtful(reading: _Reading, paths: Sequence[str], others: Sequence[_Reading
     numbers = [[int(n) for n in re.findall("[0-9]+", path.rpartition("/")[2])] for path in paths]
     if "{impression}" in pattern.text and min((row[-1] for row in numbers if row), default=0) > FIRST_IMPRESSION:
         return True
-    if "{finger}" in pattern.text and "{impression}" in pattern.text and not re.search("[0-9]", "".join(people)):
-        padded = any(re.search(r"(?<![0-9])0[0-9]\D+[0-9]", path) for path in paths)  # as in ward_01_1
-        return len({label.finger for label in labels if label}) > 1 and (padded or len(people) == 1)
+    if "{finger}" in pattern.text and "{impression}" in pattern.text and len({one.finger for one in labels if one}) > 1:
+        padded = any(re.search(r"[\W_]0[0-9]\D+[0-9]+\D*$", path) for path in paths)
+        if padded + (len(people) == 1) + (not re.search("[0-9]", "".join(people))) > 1:  # as in ward_01_1, ward_02_1
+            return True
     halves = [found for person in people if (found := re.fullmatch(rf"(.+?){GAP}([^\W_]+)", person))]
     heads, tails = ({found[part] for found in halves} for part in (1, 2))
     return min(len(heads), len(tails)) > 1 and len(people) >= 1.5 * max(len(heads), len(tails))  # as in 101_a, 101_b
@@ -182,10 +188,9 @@ def _splits(labels: Sequence[Label | None], theirs: Sequence[Label | None]) -> b
     folders = defaultdict(set)
     for ours, other in zip(labels, theirs, strict=True):
         if ours and other:
+            if fold(other.person).startswith(fold(ours.person)):
+                return False
             folders[other.person].add(ours.person)
-    ids = [
-        person
-        for person, found in folders.items()
-        if len(found) == 1 and len(person) > 2 and not re.match(DATE, person)
-    ]
-    return len(ids) == len(folders) > len({label.person for label in labels if label})
+    ids = [person for person in folders if not re.fullmatch(rf"\D.?|0?[0-9]|10|{DATE}.*", person)]
+    apart = all(len(found) == 1 for found in folders.values())
+    return apart and 2 * len(ids) >= len(folders) > len({label.person for label in labels if label})

@@ -33,7 +33,8 @@ def decode(data: bytes, encoding: str | None = None) -> tuple[str, str]:
         ) from None
     if "\0" in text:
         raise FingerdeskError(
-            "unknown-format", tr("The file is neither a spreadsheet nor text in {0}.").format(encoding)
+            "unknown-format",
+            tr("The file is not a spreadsheet, and read as {0} it has NUL characters. Save it again.").format(encoding),
         )
     return text.removeprefix("\ufeff"), encoding
 

@@ -22,7 +22,7 @@ def find_columns(sheet: Sheet) -> tuple[int, list[Column]]:
     top = place - _is_upper(sheet, place - 1)
     bottom = top + _is_upper(sheet, top)
     tiers = zip_longest(*(_spread(sheet, row, row < bottom) for row in range(top, bottom + 1)), fillvalue="")
-    headings = [" ".join(dict.fromkeys(filter(None, tier))) for tier in tiers]
+    headings = [_joined(*tier) for tier in tiers]
     return bottom + 1, [
         Column(
             heading,
@@ -31,6 +31,10 @@ def find_columns(sheet: Sheet) -> tuple[int, list[Column]]:
         )
         for column, heading in enumerate(headings)
     ]
+
+
+def _joined(upper: str, lower: str = "") -> str:
+    return f"{upper} {lower}" if lower and names_a_group(upper) else lower or upper
 
 
 def _is_upper(sheet: Sheet, place: int) -> bool:

@@ -94,7 +94,7 @@ def is_known(heading: str) -> bool:
 
 def names_a_group(heading: str) -> bool:
     """Such as "Guardian", over their name and their telephone."""
-    return bool(words := set(words_of(heading))) and words <= NAME | PERSON | OTHERS | FILLERS
+    return bool(words := set(words_of(heading)) - FILLERS) and words <= NAME | PERSON | OTHERS
 
 
 def name_part(heading: str) -> int | None:
@@ -118,7 +118,7 @@ def guess_meanings(columns: Sequence[Column]) -> Guess:
 
 
 def _by_content(column: Column) -> Meaning:
-    words = set(words_of(column.heading))
+    words = set(words_of(column.heading)) - PERSON - FILLERS
     about_prints = bool(words & (PRINT | {"finger"}) or named_finger(column.heading))
     if not words & NOT_PRINT and any(_is_print(cell, about_prints) for cell in column.cells):
         return Meaning.IMAGE
@@ -170,9 +170,10 @@ def _name_columns(free: dict[int, set[str]], columns: Sequence[Column]) -> tuple
         return [place for place, words in free.items() if _name_claim(words)] or unknown, False
     parts = {place: name_part(columns[place].heading) for place in own if not columns[place].continued}
     whole = [place for place, part in parts.items() if part is None]
-    unheaded = [place + 1 for place in whole if free.get(place + 1) == set() and _are_names(columns[place + 1].cells)]
+    beside = [place + step for place in whole for step in (-1, 1)]
+    unheaded = [place for place in beside if free.get(place) == set() and _are_names(columns[place].cells)]
     if unheaded or len(set(parts.values())) < len(parts):
-        return sorted(own + unheaded), False
+        return sorted({*own, *unheaded}), False
     if whole and len(parts) > 1 and ({0, 2} <= set(parts.values()) or free[whole[0]] & WHOLE):
         return whole, True
     return own, True  # beside a surname alone, "Name" is the given name

@@ -67,11 +67,11 @@ class FolderStudy:
         if stated is not None:
             return self._checked(Pattern(stated))
         left = self.choices()
-        if left and self.schemes[0] == (left[0], True):
+        if left and self._stands(left):
             return self._strictest(left[0])
         confirmed = [pattern for pattern in left if self._fit(pattern).confirmed]
-        if confirmed and len({self._people(pattern) for pattern in confirmed}) == 1:
-            return self._strictest(confirmed[0])
+        if len(set(map(self._people, confirmed))) == 1 and self._could_be_refuted(confirmed):
+            return confirmed[0]
         raise unclear_names(f'--pattern "{pattern.text}": {self.describe(pattern)}' for pattern in left)
 
     def choices(self) -> list[Pattern]:
@@ -105,6 +105,18 @@ class FolderStudy:
         odd = [(label.person, self._fingers[name]) for name in fit.misfits if (label := strict.label(name))]
         fits = fit.confirmed and len(set(odd)) == len(odd) and not fit.contradicts(MISLABELLED / 2)
         return strict if fits else pattern
+
+    def _stands(self, left: list[Pattern]) -> bool:
+        """Whether the prints leave the likeliest scheme standing or, of a folder for each person, its people."""
+        likeliest, sure = self.schemes[0]
+        if "/" not in likeliest.text:
+            return sure and left[0] == likeliest
+        return all(self._people(pattern) == self._people(likeliest) for pattern in (left[:1] if sure else left))
+
+    def _could_be_refuted(self, patterns: list[Pattern]) -> bool:
+        """No prints contradict a pattern that lumps files together by a wildcard; nor can they choose between IDs."""
+        ids = {frozenset(label.person for label in self.labels(pattern).values() if label) for pattern in patterns}
+        return len(ids) == 1 and not patterns[0].text.endswith("*")
 
     def _people(self, pattern: Pattern) -> tuple[int, ...]:
         numbers: dict[str | None, int] = {}
