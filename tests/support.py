@@ -65,3 +65,9 @@ def refused(code):
     with pytest.raises(FingerdeskError) as raised:
         yield raised
     assert raised.value.code == code, raised.value
+
+
+def who(desk, finger):
+    """The ID that a new touch of this finger is given, or else the decision."""
+    verdict = desk.identify(sample(finger, 5), visit=False)
+    return verdict.person.id if verdict.person else verdict.decision

@@ -175,9 +175,5 @@ class Person:
         return next((one for one in self.impressions if one.key == key), self.impressions[0])
 
     def taken_with(self, impression: Impression) -> list[int]:
-        """The keys of the impressions that were enrolled with it, to the second, and its own."""
-        return [
-            one.key
-            for one in self.impressions
-            if (one.record, one.taken[:19]) == (impression.record, impression.taken[:19])
-        ]
+        """The keys of the impressions that were enrolled with it, and its own."""
+        return [one.key for one in self.impressions if one.taken == impression.taken]

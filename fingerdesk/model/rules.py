@@ -105,6 +105,11 @@ def _pins(trial: Trial) -> Iterator[Parts]:
     for was in trial.before.values():
         yield from (linking(was.key, copy, Link.WITH) for copy in was.copies if now_in.get(copy) != now_in.get(was.key))
     for person in trial.after:
+        # Taking out the finger that two desks had in common does not make their other prints doubtful.
+        sure = [was for was in trial.was(person) if all(flag.other for flag in was.flags)]
+        if sure and any(flag.kind is FlagKind.NO_COMMON_FINGER for flag in person.flags):
+            keys = {one.key for one in sure[0].impressions}.union(trial.new_prints)
+            yield {person.key: {Detail.CONFIRMED: sorted(keys)}} if sure[0].impressions else {}
         sides = [was.own_records for was in trial.was(person)] + [
             (key,) for key in person.records if key not in trial.before
         ]

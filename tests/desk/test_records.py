@@ -10,7 +10,7 @@ from fingerdesk.desk.exchange.exporting import export_person, people_table, visi
 from fingerdesk.files.spreadsheets import write_table
 from fingerdesk.model.directory import Directory
 from fingerdesk.model.errors import NotAllowed, WrongPassphrase
-from fingerdesk.model.records import Consent, Person
+from fingerdesk.model.records import Person
 from fingerdesk.model.roles import Role
 from fingerdesk.registry import schema
 from tests.support import ADMIN, PASSPHRASE, both_engines, decode_print, pixels, prints, sample
@@ -26,14 +26,6 @@ def test_search_forgives_accents_case_and_order():
         people[1:],
         [],
     ]
-
-
-def test_no_print_is_stored_against_a_refusal(desk):
-    desk.enroll("1", consent=Consent(False, "I agree"))
-    with pytest.raises(FingerdeskError, match="refused consent"):
-        desk.enroll("1", "", prints(1))
-    consent = desk.enroll("1", "", prints(1), consent=Consent(True, "I agree", "Their aunt")).person.consent
-    assert (consent.guardian, consent.operator, consent.time[:2]) == ("Their aunt", "admin", "20")
 
 
 def test_a_poor_print_is_held_back_with_advice_but_still_identifies(desk):

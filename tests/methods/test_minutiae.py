@@ -8,7 +8,9 @@ from fingerdesk import Print, Sample
 from fingerdesk.methods import MATCHER
 from fingerdesk.methods.gallery import Gallery
 from fingerdesk.methods.minutiae.scale import LOWEST_THRESHOLD, REVIEW_MARGIN, in_words, threshold
-from fingerdesk.runtime import no_progress
+from fingerdesk.runtime import in_parallel, no_progress
+from fingerdesk.synthetic.finger import grow_finger
+from fingerdesk.synthetic.impression import press
 from tests.support import pixels, sample
 
 FINGERS = range(10)
@@ -46,11 +48,33 @@ def test_a_mirror_image_is_another_finger():
     assert MATCHER.score(mirrored.template, sample(4).template) < LOWEST_THRESHOLD - REVIEW_MARGIN
 
 
-def test_the_shortlist_finds_the_mate_among_many():
-    templates = {key: sample(key % 9, key % 2).template for key in range(2000)} | {2000: sample(9).template}
-    matches = MATCHER.search(sample(9, 1).template, Gallery.from_templates(templates, np.arange(2001)))
-    assert len(matches.scores) < 500
-    assert matches.persons[matches.scores.argmax()] == 2000
+@pytest.fixture(scope="module")
+def crowd():
+    """240 different fingers, as a mirror image is another. The first ten are `FINGERS`."""
+
+    def both_ways(seed):
+        image = press(grow_finger(seed), 0).pixels
+        return [Sample.of(Print(np.ascontiguousarray(one))).template for one in (image, image[:, ::-1])]
+
+    plain, mirrored = zip(*in_parallel(both_ways, range(120)), strict=True)
+    return Gallery.from_templates(dict(enumerate(plain + mirrored)), np.arange(240))
+
+
+def test_the_shortlist_finds_each_mate_among_different_fingers(crowd):
+    for finger in FINGERS:
+        matches = MATCHER.search(sample(finger, 1).template, crowd)
+        assert len(matches.scores) < len(crowd) / 10
+        assert matches.persons[matches.scores.argmax()] == finger
+
+
+@pytest.mark.parametrize("finger", [0, 500])
+def test_the_order_of_the_nearest_persons_does_not_depend_on_k(crowd, finger):
+    rankings = {k: MATCHER.rank(sample(finger, 1).template, crowd, k) for k in (1, 3, 7, 24, 25, 26, 60, 100)}
+    longest = [candidate.person for candidate in rankings[100].candidates]
+    assert len(set(longest)) == 100
+    for k, ranking in rankings.items():
+        assert [candidate.person for candidate in ranking.candidates] == longest[:k]
+        assert ranking == rankings[100].narrowed(k)
 
 
 def test_the_threshold_follows_the_gallery_and_is_never_loose():

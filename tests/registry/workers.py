@@ -3,9 +3,12 @@
 import multiprocessing
 from pathlib import Path
 
+import alembic.command  # noqa: F401  (so that an upgrade's time is its own)
+
 from fingerdesk import Desk, FingerdeskError
 from fingerdesk.desk.exchange.importing import import_folder
 from fingerdesk.desk.warm_up import warm_up_matcher
+from fingerdesk.registry import migrations
 from tests.support import ADMIN, PASSPHRASE, prints
 
 FINGERS = range(1, 14)
@@ -48,3 +51,16 @@ def enroll_at_once(location, people, barrier, outcomes):
                 outcomes.put("saved")
             except FingerdeskError as error:
                 outcomes.put(type(error).__name__)
+
+
+def upgrade_registry(location, parent):
+    """Tells the parent when the migration begins, and when the people are derived."""
+
+    def announcing(*arguments):
+        parent.send("upgrading")
+        upgrade(*arguments)
+
+    upgrade, migrations.upgrade = migrations.upgrade, announcing
+    with Desk.open(location, PASSPHRASE) as desk:
+        desk.people()
+    parent.send("done")

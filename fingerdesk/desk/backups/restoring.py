@@ -69,10 +69,11 @@ def restore_at(
     set_aside: bool = False,
 ) -> RestoreReport:
     """Whatever state the registry is in. `set_aside` treats it as beyond repair, as when no passphrase opens it."""
-    if Database.is_vacant(location):
-        return _rescue(location, None, path, theirs, progress, dry_run)
     with closing(Database(location)) as database:
         session = Session(database)
+        if Database.is_vacant(location):
+            cut_short = any(file.exists() for file in database.backend.files[:1])
+            return _rescue(location, session if cut_short else None, path, theirs, progress, dry_run)
         with suppress(Damaged):
             try:
                 session.sign_in(*ours)

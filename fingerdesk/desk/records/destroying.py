@@ -34,10 +34,9 @@ def erase(ledger: Ledger, who: Who) -> None:
             if other.status is Status.CANCELLED and other.id in ids.values():
                 ids |= dict.fromkeys(other.records, other.id)
         released = {Detail.RELEASED.of(key): True for key in ids}
-        if spared := {
-            other.key: released for other in like if other.status is not Status.HELD and other.key not in ids
-        }:
-            save(ledger, Proposal(Action.RELEASED, spared))  # this desk knows them for other people
+        if spared := [other for other in like if other.status is not Status.HELD and other.key not in ids]:
+            parts = combined(*(on_own_records(other, released) for other in spared))
+            save(ledger, Proposal(Action.RELEASED, parts))  # this desk knows them for other people
         key = ledger.session.keyring.digest_key
         add_erasures(
             ledger,

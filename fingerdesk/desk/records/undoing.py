@@ -99,6 +99,10 @@ def undoing(records: Mapping[int, Record], change: Change, facts: Facts, *, stri
     parts: Parts = {}
     for key, part in made.items():
         record, values = records[key], {}
+        if any(part.values.get(Detail.PRINT.of(gone), True) is None for gone in record.destroyed):
+            raise FingerdeskError(
+                "prints-destroyed", tr("The earlier prints have been destroyed, so they cannot come back.")
+            )
         creates = Detail.ID in part.values and not any(
             record.timeline.knew(part, other) for other in record.history.changes
         )
@@ -106,10 +110,7 @@ def undoing(records: Mapping[int, Record], change: Change, facts: Facts, *, stri
             kind, about = split_detail(detail)
             if kind == Detail.RELEASED or (kind == Detail.LINK and not regroups) or (creates and kind != Detail.PRINT):
                 continue  # those that only held the records in place, and what a new record first said
-            if kind == Detail.PRINT and about in record.destroyed and value is None:
-                raise FingerdeskError(
-                    "prints-destroyed", tr("The earlier prints have been destroyed, so they cannot come back.")
-                )
+
             if record.value(detail) == value and not (kind == Detail.PRINT and about in record.destroyed):
                 values[detail] = _earlier(record, part, detail)
             elif strict and not creates:

@@ -19,7 +19,7 @@ from fingerdesk.registry.encoding import Absent, Row, encode_history, encode_row
 from fingerdesk.registry.keyring import Keyring
 from fingerdesk.registry.schema import histories, people, person_secrets, state, visits
 
-ONE_ENROLLMENT = timedelta(milliseconds=200)  # impressions stamped closer together than this were saved together
+ONE_ENROLLMENT = timedelta(milliseconds=3)  # impressions stamped closer together than this were saved together
 BATCH = 1000  # rows
 
 
@@ -43,7 +43,7 @@ def convert_rows(connection: Connection, data_key: bytes) -> None:
 
 
 def _write(connection: Connection, keyring: Keyring, rows: dict[int, Row], converted: dict[int, History]) -> None:
-    known = dict(connection.execute(select(person_secrets.c.person, person_secrets.c.serial)).tuples().all())
+    known = {row.person: row.serial for row in connection.execute(select(person_secrets))}
     serials = count(max(known.values(), default=0) + 1)
     for key in converted.keys() - keyring.secrets.keys():  # those that were joined into others
         secret = {"sealed": keyring.new_secret(key)}
@@ -145,7 +145,10 @@ def _own_changes(key: int, record: dict[str, Any]) -> Iterator[Change]:
     for prints in enrollments:
         yield (
             change := _change(
-                key, {Detail.PRINT.of(one.key): described(one) for one in prints}, prints[0].taken, parents
+                key,
+                {Detail.PRINT.of(one.key): described(one._replace(taken=prints[0].taken)) for one in prints},
+                prints[0].taken,
+                parents,
             )
         )
         parents = (change.key,)
