@@ -5,7 +5,7 @@ xvfb-run -s '-screen 0 1366x768x24' .venv/bin/python -m scripts.inspector_timing
 
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from time import perf_counter, sleep
+from time import perf_counter, process_time, sleep
 
 import numpy as np
 from PySide6.QtCore import QPoint, QSettings, Qt
@@ -58,5 +58,8 @@ if __name__ == "__main__":
             operator.page(page)
             if page == "Stages":
                 operator.select("Method", "moments")
-            print("{:5.0f} ms median, {:3.0f} ms at worst: {}".format(*np.percentile(drag(operator), [50, 100]), page))
+            spent = process_time()
+            median, worst = np.percentile(drag(operator), [50, 100])
+            spent = 1000 * (process_time() - spent) / MOVES
+            print(f"{median:3.0f} ms median, {worst:3.0f} at worst, {spent:3.0f} of processor time: {page}")
         window.close()

@@ -158,8 +158,13 @@ class MomentsPage(LivePage):
         )
         searched = found is not None and len(found.shares) > 0
         self.shares.set_hint("" if searched else tr("Enroll someone to see what sets this print apart from theirs."))
-        self._neighbours.clear()
-        if found and searched:
+        if found and (taken := self._taken):
+            own = taken.values[: taken.method.count], found.chosen, taken.before[:, : taken.method.count]
+            values, chosen, before = map(found.space.standardized, own)
+            self.standard.show_values(values, found.everyone, chosen, before)
+        if not searched:
+            self._neighbours.clear()
+        elif found:
             names = [self.enrolled.name(person) for person in found.neighbours.persons.tolist()]
             self.shares.show_shares(found.shares, names)
             words = tr("No. {0}: {1}, {2:.1f} away"), tr("No. {0}: {1}, {2:.1f} away, of another class")
@@ -188,16 +193,14 @@ class MomentsPage(LivePage):
             return
         found, count = self._found, taken.method.count
         names, values, chosen = NAMES[:count], taken.values[:count], found.chosen if found else NOTHING[:, :count]
-        if found and self.standard.isVisibleTo(self):
-            own, theirs, before = map(found.space.standardized, (values, chosen, taken.before[:, :count]))
-            self.standard.show_values(own, found.everyone, theirs, before)
         if self._printed.isChecked():
             names, values = PRINTED_NAMES, taken.printed
             chosen = self._as_printed.get((self.picker and self.picker.person, taken.method), NOTHING)
         if self.logs.isVisibleTo(self):
             self.logs.show_values(names, values, chosen)
         medians = [Number(one, ".4e") for one in np.median(chosen, axis=0)] if len(chosen) else [""] * len(names)
-        self.table.set_rows(list(zip(names, (Number(one, ".4e") for one in values), medians, strict=True)))
+        if (rows := list(zip(names, (Number(one, ".4e") for one in values), medians, strict=True))) != self.table.rows:
+            self.table.set_rows(rows)
 
     def _export(self) -> None:
         if desk := self.enrolled.desk:

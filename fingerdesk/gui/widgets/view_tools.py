@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import QEvent, QObject, Qt
-from PySide6.QtGui import QAction, QHideEvent, QKeySequence, QShortcut
+from PySide6.QtGui import QAction, QHideEvent, QIcon, QKeySequence, QShortcut
 from PySide6.QtWidgets import QFrame, QMainWindow, QToolButton, QWidget
 
 from fingerdesk.gui.widgets.parts import STRETCH, button, column, label, row
@@ -19,7 +19,7 @@ QToolButton:hover { border-color: palette(highlight); }
 
 def add_action(widget: QWidget, text: str, icon_name: str, chosen: Callable[[], object], key: str = "") -> QAction:
     """To its context menu, which the Menu key opens too."""
-    action = QAction(icon(icon_name), text, widget)
+    action = QAction(QIcon(icon(icon_name).pixmap(32, 32)), text, widget)  # a font's icon is slow to repaint
     action.setShortcut(QKeySequence(key))
     action.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
     action.triggered.connect(lambda: chosen())
