@@ -185,7 +185,7 @@ def evaluate(
         chosen, own, depth = [templates[place] for place in kept], fingers[kept], max(k, DEEPEST_RANK)
         return Evaluation(
             method=method.name,
-            settings=", ".join(f"{name}={value}".lower() for name, value in vars(method).items()),
+            settings=", ".join(f"{name}={value}".lower() for name, value in vars(method).items() if str(value) != "0"),
             enrolled=enrolled,
             k=k,
             folder=folder,

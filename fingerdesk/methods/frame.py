@@ -2,6 +2,10 @@
 
 from typing import NamedTuple
 
+import numpy as np
+
+from fingerdesk.model.prints import Array
+
 
 class Frame(NamedTuple):
     corner: complex = 0j  # its first pixel's centre
@@ -16,6 +20,14 @@ class Frame(NamedTuple):
         """A square of `side` px and so many samples across."""
         step = turn * side / samples
         return cls(centre - step * (samples - 1) / 2 * (1 + 1j), step)
+
+    @property
+    def matrix(self) -> Array:
+        """`on_print`, for OpenCV."""
+        return np.array(
+            [[self.step.real, -self.step.imag, self.corner.real], [self.step.imag, self.step.real, self.corner.imag]],
+            float,
+        )
 
     def in_picture(self, point: complex) -> complex:
         return (point - self.corner) / self.step

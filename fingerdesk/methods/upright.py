@@ -27,8 +27,7 @@ def upright_frame(analysis: Analysis, side: float, samples: int) -> Frame:
 def stand_up(picture: Array, centre: complex, turn: complex, side: float, samples: int, step: float = 1) -> Array:
     """The square of `side` px about `centre`, as `samples` x `samples`. `picture` has a value every `step` px."""
     frame = Frame.round(centre, side, samples, turn)
-    corner, scaled = (frame.corner - Frame.of_cells(step).corner) / step, frame.step / step
-    to_picture = np.array([[scaled.real, -scaled.imag, corner.real], [scaled.imag, scaled.real, corner.imag]])
+    to_picture = Frame(Frame.of_cells(step).in_picture(frame.corner), frame.step / step).matrix
     return cv2.warpAffine(picture, to_picture, (samples, samples), flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP)
 
 

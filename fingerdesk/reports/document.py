@@ -41,7 +41,7 @@ class Document:
 
         def line(cells: Sequence[str], colour: QColor) -> None:
             box = self._take(ROW)
-            self._style(7.5, colour)
+            self._style(7, colour)
             for cell, left, room in zip(cells, edges, np.diff(edges), strict=False):
                 fitted = self._painter.fontMetrics().elidedText(cell, Qt.TextElideMode.ElideMiddle, int(room) - DOTS)
                 self._write(QRectF(left, box.top(), room, ROW), fitted, Align.AlignVCenter)

@@ -40,7 +40,7 @@ def _write_pdf(path: Path, evaluations: Sequence[Evaluation]) -> None:
     from fingerdesk.reports.document import pdf  # a table needs no Qt
 
     first = evaluations[0]
-    with pdf(path, tr("Evaluation of {0}").format(first.folder.resolve().name), first.paths) as document:
+    with pdf(path, tr("Evaluation of “{0}”").format(first.folder.resolve().name), first.paths) as document:
         words = tr(
             "{0}. {1} images of {2} fingers. Error rates are over every pair. For the other figures the first {3} of "
             "each finger are enrolled, and {4} neighbours vote. In brackets are 95% intervals, by resampling fingers."
@@ -50,7 +50,7 @@ def _write_pdf(path: Path, evaluations: Sequence[Evaluation]) -> None:
         )
         document.table(
             [tr("Method"), tr("Images"), tr("Unusable"), *map(tr, FIGURE_NAMES.values())],
-            [3, 4.4, 2.1, 4.3, 4.3, 5.2, 5.2],
+            [3.4, 4, 2.3, 4.8, 4.8, 4.8, 4.6],
             (
                 [one.method, images_used(one), str(one.unusable), *(figure_in_words(one, f) for f in FIGURE_NAMES)]
                 for one in with_and_without(evaluations)

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from fingerdesk import Finger, FingerPrints, Sample
-from fingerdesk.evaluation.accuracy import first_of_each, probe, voted_right
+from fingerdesk.evaluation.accuracy import evaluate, first_of_each, probe, voted_right
 from fingerdesk.methods import MATCHER, METHODS
 from fingerdesk.methods.minutiae.template import unpack
 from fingerdesk.methods.minutiae.warp import warp
@@ -31,6 +31,14 @@ def test_the_enrolled_are_identified_and_nobody_gets_a_wrong_name(desk, fingers)
     print(f"identified {right[True]} of 200; wrong names {right[False]} of {len(named)}")
     assert right[True] >= 0.98 * 200
     assert right[False] == 0
+
+
+def test_the_mislabelled_images_of_four_of_fcj2020s_people_are_named(tmp_path):
+    for image in (SHARED / "prints" / "fcj2020").glob("10[1236]_*"):
+        (tmp_path / image.name).write_bytes(image.read_bytes())
+    found = evaluate(tmp_path, METHODS["moments"])
+    named = [found.paths[suspect.place].stem for suspect in found.suspects]
+    assert named == ["101_5_1", "101_7_1", "102_4_1", "102_5_1", "102_6_1", "103_7_1"]
 
 
 def core_error(a, b):

@@ -2,30 +2,47 @@
 
 from functools import partial
 
+import cv2
 import numpy as np
-from PySide6.QtGui import QTransform
 
 from fingerdesk.analysis.contrast import local_contrast
 from fingerdesk.analysis.network import CELL
 from fingerdesk.evaluation.comparison import Comparison, points_of
 from fingerdesk.gui.widgets import overlays
 from fingerdesk.gui.widgets.picture import ZoomView
-from fingerdesk.gui.widgets.theme import ACCENT, ORANGE
 from fingerdesk.language import tr
+from fingerdesk.methods.frame import Frame
+from fingerdesk.methods.pictures import grey
 from fingerdesk.methods.sample import Sample
 from fingerdesk.model.prints import Array
-from fingerdesk.reports.marks import lines, minutia_marks
+from fingerdesk.reports.marks import lines, minutia_marks, to_qt
 
-INK_GAIN, DENSEST_INK = 1.6, 170  # of the local contrast, and its opacity of 255
+INK_GAIN, DENSEST_INK = 1.6, 0.85  # of the local contrast, and of black
 
 
-def inked(sample: Sample, colour: str) -> Array:
-    """RGBA: the ridges in one colour, on nothing."""
+def overlaid(first: Sample, second: Sample, frame: Frame) -> tuple[Array, complex]:
+    """RGBA, and where it begins on the first print: its ridges blue, the second's orange, and dark where both lie."""
+    laid = (first, Frame()), (second, frame)
+    corners = np.array(
+        [
+            on.on_print(complex(x, y))
+            for one, on in laid
+            for x in (0, one.picture.shape[1])
+            for y in (0, one.picture.shape[0])
+        ]
+    )
+    origin = complex(np.floor(corners.real.min()), np.floor(corners.imag.min()))
+    size = int(corners.real.max() - origin.real) + 1, int(corners.imag.max() - origin.imag) + 1
+    blue, orange = (cv2.warpAffine(_ink(one), Frame(on.corner - origin, on.step).matrix, size) for one, on in laid)
+    return grey(np.dstack([blue, (blue + orange) / 2, orange, np.zeros_like(blue)]), 1, 0), origin
+
+
+def _ink(sample: Sample) -> Array:
     height, width = sample.picture.shape
-    ink = np.clip(-INK_GAIN * local_contrast(sample.picture), 0, 1)
+    ink = DENSEST_INK * np.clip(-INK_GAIN * local_contrast(sample.picture), 0, 1)
     if sample.analysis:
         ink *= sample.analysis.mask.repeat(CELL, axis=0).repeat(CELL, axis=1)[:height, :width]
-    return np.dstack([np.full((height, width, 3), list(bytes.fromhex(colour[1:]))), DENSEST_INK * ink]).astype(np.uint8)
+    return np.asarray(ink)
 
 
 class OverlayView(ZoomView):
@@ -41,11 +58,9 @@ class OverlayView(ZoomView):
         if not (comparison and frame):
             return
         first, second, scene = comparison.probe, comparison.enrolled, self.scene()
-        turn, shift = complex(frame.step), frame.corner
-        laid = QTransform(turn.real, turn.imag, -turn.imag, turn.real, shift.real, shift.imag)
         ours, theirs = first.minutiae[comparison.pairs[:, 0]], second.minutiae[comparison.pairs[:, 1]]
-        self.add_pixels(inked(first, ACCENT))
-        self.add_pixels(inked(second, ORANGE)).setTransform(laid)
+        picture, origin = overlaid(first, second, frame)
+        self.add_pixels(picture).setPos(to_qt(origin))
         marks = minutia_marks(ours)
         marks.addPath(lines(points_of(ours), frame.corner + frame.step * points_of(theirs)))
         scene.addPath(marks, overlays.pen(overlays.POINT_COLOUR, 2))

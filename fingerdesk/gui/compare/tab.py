@@ -45,7 +45,9 @@ class CompareTab(QWidget):
             column((views, 1), row(self._linked, editing, self._undo, (self._legend, 1), spacing=12), spacing=6)
         )
         both.setAccessibleName(tr("Side by side"))
-        key = tr("The first print is blue and the second orange. Green joins each minutia to its partner.")
+        key = tr(
+            "The first print is blue, the second orange, and ridges that coincide are dark. Green marks the pairs."
+        )
         self.pages = pages(
             {
                 tr("Side by side"): framed(column(both)),

@@ -29,7 +29,7 @@ from fingerdesk.model.prints import Array
 from fingerdesk.reports.marks import to_qt
 
 MOST_NAMED = 5  # neighbours, under the plots; hovering names them all
-FARTHEST_TURN = 90  # degrees either way
+FARTHEST_TURN, DETENT = 90, 2  # degrees either way; within the second, the print is left as it is
 SHIFT_A_DEGREE = 0.45 + 0.2j  # px
 SEEN = 180  # px round the core that the small view of the print shows
 SIDE_WIDTH = 170  # screen pixels, of the two small views
@@ -41,7 +41,7 @@ class Taken(NamedTuple):
 
     analysis: Analysis
     method: Moments
-    shift: complex
+    degrees: int
     picture: Array
     values: Array
     printed: Array
@@ -49,9 +49,9 @@ class Taken(NamedTuple):
 
 
 def take_moments(analysis: Analysis, method: Moments, degrees: int) -> Taken:
-    now = moved(analysis, degrees, shift := degrees * SHIFT_A_DEGREE)
+    now = moved(analysis, degrees, degrees * SHIFT_A_DEGREE)
     roi, before = method.roi(now), method.values(analysis)[None] if degrees else NOTHING
-    return Taken(now, method, shift, method.shown(roi), invariants(roi), as_printed(roi), before)
+    return Taken(now, method, degrees, method.shown(roi), invariants(roi), as_printed(roi), before)
 
 
 class MomentsPage(LivePage):
@@ -117,7 +117,7 @@ class MomentsPage(LivePage):
             self.refresh()
 
     def inspect(self, analysis: Analysis) -> None:
-        method, degrees = self.bench.moments, self.slider.value()
+        method, degrees = self.bench.moments, self.slider.value() * (abs(self.slider.value()) > DETENT)
         if method.of_flow:
             self._printed.setChecked(False)
         self._taking.run(
@@ -173,8 +173,8 @@ class MomentsPage(LivePage):
         self._show_values()
 
     def _show_pictures(self, taken: Taken) -> None:
-        analysis, method, degrees = taken.analysis, taken.method, self.slider.value()
-        centre = method.centre(analysis)
+        analysis, method, degrees = taken.analysis, taken.method, taken.degrees
+        centre, shift = method.centre(analysis), degrees * SHIFT_A_DEGREE
         frame = Frame.round(centre, method.side, len(taken.picture))
         for view, pixels in (self._picture, taken.picture), (self._print, analysis.pixels):
             view.clear(keep_zoom=True)
@@ -184,8 +184,8 @@ class MomentsPage(LivePage):
         self._print.describe = partial(overlays.readout, analysis)
         outline = overlays.roi_outline(method.side, method.of_flow).translated(to_qt(centre))
         self._print.scene().addPath(outline, overlays.pen(overlays.ROI_COLOUR))
-        self._print.frame(QRectF(*(to_qt(centre - taken.shift + way * SEEN * (1 + 1j)) for way in (-1, 1))))
-        motion = tr("{0}° and {1:.0f} px. Rings mark the values before.").format(degrees, abs(taken.shift))
+        self._print.frame(QRectF(*(to_qt(centre - shift + way * SEEN * (1 + 1j)) for way in (-1, 1))))
+        motion = tr("{0}° and {1:.0f} px. Rings mark the values before.").format(degrees, abs(shift))
         self._motion.setText(motion if degrees else tr("Invariants stay still as the print moves."))
 
     def _show_values(self) -> None:

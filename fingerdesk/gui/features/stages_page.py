@@ -49,7 +49,7 @@ class StagesPage(LivePage):
     def _show(self, analysis: Analysis | None, found: list[Stage]) -> None:
         chosen = max(self._pictures.currentRow(), 0)
         self._analysis, self._stages = analysis, found
-        self._pictures.set_pictures((stage.picture, tr(stage.title)) for stage in found)
+        self._pictures.set_pictures((stage.picture, stage.title) for stage in found)
         self._pictures.setCurrentRow(min(chosen, len(found) - 1))
         lines = []
         for stage in (stage for stage in found if stage.notes):

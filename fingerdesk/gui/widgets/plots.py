@@ -23,12 +23,12 @@ from fingerdesk.reports.marks import LINE_STYLES
 pyqtgraph.setConfigOptions(imageAxisOrder="row-major", antialias=True, background=None, foreground=GREY)
 
 REACH = 12  # screen pixels within which the pointer is on a point
-KEY_HEIGHT = 30  # screen pixels
+KEY_HEIGHT, TOOLS_WIDTH = 30, 50  # screen pixels
 ENLARGED = 2  # in a PNG file
 
 
 class Key(pyqtgraph.GraphicsWidget):  # type: ignore[misc]
-    """A legend in one tight line above the data, never on it."""
+    """A legend above the data, never on it: one line, or two where one would reach the tools."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -36,8 +36,13 @@ class Key(pyqtgraph.GraphicsWidget):  # type: ignore[misc]
 
     def paint(self, painter: QPainter, *_: object) -> None:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        left, middle = 4.0, KEY_HEIGHT / 2 - 2
-        for item, name in self.entries:
+        widths = [painter.fontMetrics().horizontalAdvance(name) + 34 for _, name in self.entries]
+        room, left = self.size().width() - TOOLS_WIDTH, 4.0
+        wraps = sum(widths) > room + 34
+        middle = KEY_HEIGHT / 4 + 1 if wraps else KEY_HEIGHT / 2 - 2
+        for (item, name), width in zip(self.entries, widths, strict=True):
+            if wraps and left + width > room and middle < KEY_HEIGHT / 2:
+                left, middle = 4.0, middle + KEY_HEIGHT / 2 - 1
             is_line = isinstance(item, pyqtgraph.PlotDataItem)
             swatch = QRectF(left, middle - 5, 20 if is_line else 10, 10)
             painter.setPen(item.opts["pen"] if is_line else Qt.PenStyle.NoPen)
@@ -79,7 +84,6 @@ class Plot(pyqtgraph.PlotWidget):  # type: ignore[misc]
     def set_titles(self, across: str, up: str) -> None:
         for side, title in ("bottom", across), ("left", up):
             self.getAxis(side).enableAutoSIPrefix(False)
-            self.getAxis(side).setStyle(hideOverlappingLabels=False)
             self.getAxis(side).setLabel(title)
 
     def add(self, item: pyqtgraph.GraphicsObject, name: str = "") -> pyqtgraph.GraphicsObject:
@@ -174,7 +178,8 @@ def show_chart(plot: Plot, chart: Chart) -> None:
     for side, ticks in ("bottom", chart.x_ticks), ("left", chart.y_ticks):
         plot.getAxis(side).setTicks([list(ticks.items())])
     across, up = ((min(ticks), max(ticks)) for ticks in (chart.x_ticks, chart.y_ticks))
-    plot.setRange(xRange=across, yRange=up, padding=0.04)
+    plot.setXRange(*across, padding=0.04)
+    plot.setYRange(*up, padding=0.12)  # room for the first and last ticks' labels
     for line, (colour, dashes) in zip(chart.lines, cycle(LINE_STYLES)):
         fill = {"fillLevel": 0, "brush": tinted(colour, 70)} if line.filled else {}
         pen = pyqtgraph.mkPen(colour, width=2, style=dashes)

@@ -6,6 +6,7 @@ import cv2
 import numpy as np
 
 from fingerdesk.analysis import Analysis, analyse
+from fingerdesk.methods.frame import Frame
 from fingerdesk.methods.gallery import Gallery, Template
 from fingerdesk.methods.masked import evenly
 from fingerdesk.methods.moments import Moments
@@ -81,9 +82,8 @@ def moved(analysis: Analysis, degrees: float, shift: complex) -> Analysis:
     turn, core = np.exp(1j * np.radians(degrees)), analysis.core
     corners = np.abs(np.array([0, width, 1j * height, width + 1j * height]) - core)
     side = int(2 * (corners.max() + abs(shift)))
-    offset = side / 2 * (1 + 1j) + shift - turn * core
-    forward = np.array([[turn.real, -turn.imag, offset.real], [turn.imag, turn.real, offset.imag]])
+    frame = Frame(side / 2 * (1 + 1j) + shift - turn * core, turn)
     ground = (float(np.median(analysis.pixels[[0, -1]])),)  # so that the picture's edge does not show
-    pixels = cv2.warpAffine(analysis.pixels, forward, (side, side), flags=cv2.INTER_CUBIC, borderValue=ground)
+    pixels = cv2.warpAffine(analysis.pixels, frame.matrix, (side, side), flags=cv2.INTER_CUBIC, borderValue=ground)
     found = analyse(Print(np.asarray(pixels, np.uint8)))
-    return found if analysis.chosen_core is None else found.with_core(complex(offset + turn * core - found.origin))
+    return found if analysis.chosen_core is None else found.with_core(complex(frame.on_print(core) - found.origin))
