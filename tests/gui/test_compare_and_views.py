@@ -129,6 +129,7 @@ def test_a_stage_fills_the_window_and_reads_out_the_ridges(visitor, tmp_path):
     visitor.named("The method's stages").setCurrentRow(4)  # the ROI, 192 px across
     view, analysis = visitor.named("The chosen stage"), visitor.window.workspace.analysis
     usual = view.size()
+    assert usual.width() > 500
     choose(visitor, view, "Fill the window")
     assert view.width() > visitor.window.width() - 30
     place = analysis.core.real // 4 * 4 + 22 + 1j * (analysis.core.imag // 4 * 4 - 10)

@@ -42,7 +42,7 @@ def test_the_stages_and_the_rules_that_fired(inspecting):
 
 def test_the_moment_space_marks_the_probe_and_its_neighbours(inspecting):
     inspecting.page("Moment space")
-    page = inspecting.window.features.pages.currentWidget()
+    page = inspecting.window.features.pages.currentWidget().page
     before = page.probe.getData()
     assert (len(page.others.data), len(page.neighbours.data)) == (9, 3)
     assert page.neighbours.getData()[0][0] == pytest.approx(before[0][0])
@@ -51,6 +51,7 @@ def test_the_moment_space_marks_the_probe_and_its_neighbours(inspecting):
 
 
 def hover(plot, x, y):
+    plot.grab()  # a plot takes its range when it is painted
     point = plot.mapFromScene(plot.getViewBox().mapViewToScene(QPointF(x, y)))
     QTest.mouseMove(plot.viewport(), point - QPoint(1, 0))
     QTest.mouseMove(plot.viewport(), point)
@@ -59,7 +60,7 @@ def hover(plot, x, y):
 
 def test_a_point_in_moment_space_is_named_and_opens_its_print(inspecting, qtbot):
     inspecting.page("Moment space")
-    page = inspecting.window.features.pages.currentWidget()
+    page = inspecting.window.features.pages.currentWidget().page
     point = hover(page.plot, *(axis[0] for axis in page.neighbours.getData()))
     assert "=2, right index, print 1" in QToolTip.text()
     with qtbot.waitSignal(inspecting.window.workspace.comparison_wanted) as wanted:

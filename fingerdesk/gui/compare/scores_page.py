@@ -3,6 +3,7 @@
 from operator import itemgetter
 
 import numpy as np
+from PySide6.QtCore import SignalInstance
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
@@ -21,10 +22,10 @@ from fingerdesk.model.prints import Array
 
 
 class ScoresPage(QWidget):
-    def __init__(self, bench: Bench) -> None:
+    def __init__(self, bench: Bench, comparison: Comparison | None, compared: SignalInstance) -> None:
         super().__init__()
         self._bench, self._lane = bench, Lane(bench.jobs)
-        self._comparison: Comparison | None = None
+        self._comparison = comparison
         first, second, waiting = tr("First print"), tr("Second print"), tr("Choose two prints.")
         self.scores = Table(
             tr("Every method's score"),
@@ -42,9 +43,10 @@ class ScoresPage(QWidget):
         right = framed(column(self.values))
         right.setFixedWidth(self.fontMetrics().horizontalAdvance("0" * 38))
         self.setLayout(row((left, 1), right))
+        compared.connect(self._take)
         bench.print_changed.connect(self._refresh)
 
-    def show_comparison(self, comparison: Comparison | None) -> None:
+    def _take(self, comparison: Comparison | None) -> None:
         self._comparison = comparison
         self._refresh()
 

@@ -3,6 +3,7 @@
 from functools import partial
 from pathlib import Path
 
+from PySide6.QtCore import Signal
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeySequence
 from PySide6.QtWidgets import QTabWidget, QWidget
 
@@ -14,6 +15,7 @@ from fingerdesk.gui.compare.slot import Slot
 from fingerdesk.gui.widgets.jobs import Lane
 from fingerdesk.gui.widgets.pairing_view import PairingView
 from fingerdesk.gui.widgets.parts import Banner, button, column, framed, label, pages, row, switch
+from fingerdesk.gui.widgets.plots import Deferred
 from fingerdesk.language import tr
 from fingerdesk.methods.frame import Frame
 from fingerdesk.model.verdict import Decision
@@ -24,6 +26,8 @@ def dropped_paths(event: QDropEvent) -> list[Path]:
 
 
 class CompareTab(QWidget):
+    compared = Signal(object)  # a Comparison, or None
+
     def __init__(self, bench: Bench) -> None:
         super().__init__()
         self.setAcceptDrops(True)
@@ -33,7 +37,6 @@ class CompareTab(QWidget):
         self._corrected: list[Slot] = []  # in the order of their corrections
         self._following = False
         self.banner, self._overlay, self._pairing = Banner(), OverlayView(), PairingView()
-        self._scores = ScoresPage(bench)
         self._pairing.hint = tr("Choose two prints.")
         self._linked = switch(tr("Link the zoom"), True)
         self._undo = button(tr("Undo"), self._take_back, "undo")
@@ -53,7 +56,7 @@ class CompareTab(QWidget):
                 tr("Side by side"): framed(column(both)),
                 tr("Overlaid"): framed(column((self._overlay, 1), label(key, "muted", wrap=True))),
                 tr("Paired"): framed(column(self._pairing)),
-                tr("Scores and moments"): self._scores,
+                tr("Scores and moments"): Deferred(lambda: ScoresPage(bench, self.comparison, self.compared)),
             }
         )
         self.setLayout(
@@ -125,7 +128,7 @@ class CompareTab(QWidget):
         self._overlay.private = self._pairing.private = private
         self._overlay.show_comparison(comparison, keep_zoom)
         self._pairing.show_pairing(comparison, keep_zoom)
-        self._scores.show_comparison(comparison)
+        self.compared.emit(comparison)
         if comparison is None:
             advice = tr("From files or the registry. Nothing is enrolled, and no visit is recorded.")
             self.banner.announce("neutral", "compare", tr("Choose two prints"), advice)

@@ -28,6 +28,7 @@ from fingerdesk.gui.widgets.parts import (
     row,
     switch,
 )
+from fingerdesk.gui.widgets.plots import Deferred
 from fingerdesk.gui.widgets.saving import save_picture
 from fingerdesk.gui.widgets.tables import Columns, Table
 from fingerdesk.language import tr
@@ -83,7 +84,7 @@ class EvaluateTab(QWidget):
         }
         self._results = Table(tr("Results"), columns, [11, 14, 0, 0, 0, 0], private=False)
         self._summary = label(role="muted", wrap=True)
-        self._curves, self._mistakes = Curves(), MistakesPage(bench)
+        self._curves, self._mistakes = Deferred(Curves), MistakesPage(bench)
         self.pages = pages({tr("Curves"): self._curves, tr("Errors"): self._mistakes})
         exports = row(
             button(tr("Export PDF…"), partial(self._export, "evaluation.pdf")),
@@ -141,7 +142,7 @@ class EvaluateTab(QWidget):
         if result:
             words = tr("In brackets, 95% intervals. Unusable images: {0}. Suspects, listed under Errors: {1}.")
             self._summary.setText(words.format(result.evaluation.unusable, len(result.evaluation.suspects)))
-            self._curves.show_charts(result.charts)
+            self._curves.page.show_charts(result.charts)
             self._mistakes.show_mistakes(result.evaluation, result.mistakes, result.read_options)
 
     def _export(self, suggestion: str) -> None:
@@ -150,4 +151,4 @@ class EvaluateTab(QWidget):
 
     def _export_png(self) -> None:
         self.pages.setCurrentWidget(self._curves)
-        save_picture(self, "evaluation.png", self._curves.image(), private=False)
+        save_picture(self, "evaluation.png", self._curves.page.image(), private=False)

@@ -10,6 +10,7 @@ from fingerdesk.gui.features.settings_row import SettingsRow
 from fingerdesk.gui.features.space_page import SpacePage
 from fingerdesk.gui.features.stages_page import StagesPage
 from fingerdesk.gui.widgets.parts import EmptyState, column, framed, pages
+from fingerdesk.gui.widgets.plots import Deferred
 from fingerdesk.language import tr
 
 
@@ -20,8 +21,8 @@ class FeaturesTab(QStackedWidget):
         settings = SettingsRow(bench, with_gallery)
         titled: dict[str, QWidget] = {tr("Twelve moments"): MomentsPage(bench, settings.k)}
         if with_gallery:
-            titled[tr("Moment space")] = SpacePage(bench, settings.k)
-        self.pages = pages({**titled, tr("Stages"): StagesPage(bench)})
+            titled[tr("Moment space")] = Deferred(lambda: SpacePage(bench, settings.k))
+        self.pages = pages({**titled, tr("Stages"): Deferred(lambda: StagesPage(bench))})
         advice = tr("Take a print, or drop an image file, to see its twelve moments and what each method makes of it.")
         self.addWidget(EmptyState("chart-bar", advice))
         self.addWidget(framed(column(settings, (self.pages, 1), margin=10, spacing=2)))

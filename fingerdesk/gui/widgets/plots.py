@@ -1,17 +1,20 @@
 """Plots in the window's style."""
 
 from collections.abc import Callable, Sequence
+from functools import cached_property
 from html import escape
 from itertools import cycle
+from typing import Generic, TypeVar
 
 import numpy as np
 import pyqtgraph
 from PySide6.QtCore import QBuffer, QEvent, QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QColor, QImage, QMouseEvent, QPaintDevice, QPainter, QPaintEvent
+from PySide6.QtGui import QColor, QImage, QMouseEvent, QPaintDevice, QPainter, QPaintEvent, QShowEvent
 from PySide6.QtSvg import QSvgGenerator
-from PySide6.QtWidgets import QToolTip
+from PySide6.QtWidgets import QToolTip, QWidget
 
 from fingerdesk.evaluation.charts import Chart
+from fingerdesk.gui.widgets.parts import column
 from fingerdesk.gui.widgets.picture import write_hint
 from fingerdesk.gui.widgets.saving import save_picture
 from fingerdesk.gui.widgets.theme import GREY, tinted
@@ -22,9 +25,28 @@ from fingerdesk.reports.marks import LINE_STYLES
 
 pyqtgraph.setConfigOptions(imageAxisOrder="row-major", antialias=True, background=None, foreground=GREY)
 
+Page = TypeVar("Page", bound=QWidget)
+
 REACH = 12  # screen pixels within which the pointer is on a point
 KEY_HEIGHT, TOOLS_WIDTH = 30, 50  # screen pixels
 ENLARGED = 2  # in a PNG file
+
+
+class Deferred(QWidget, Generic[Page]):
+    """A page of plots, made when it is first wanted: each plot would add 10 ms to the window's start."""
+
+    def __init__(self, make: Callable[[], Page]) -> None:
+        super().__init__()
+        self._make, self._layout = make, column()
+        self.setLayout(self._layout)
+
+    @cached_property
+    def page(self) -> Page:
+        self._layout.addWidget(page := self._make())
+        return page
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.page.show()
 
 
 class Key(pyqtgraph.GraphicsWidget):  # type: ignore[misc]
