@@ -49,6 +49,7 @@ def without_registry(operator: Driver, scratch: Path, pictures: Path) -> None:
     operator.drop(folder)
     operator.click("moments")
     operator.click("Run")
+    operator.named("Folder").setText(folder.name)
     take(operator, pictures / "evaluate.png")
 
 

@@ -110,6 +110,9 @@ def test_locking_takes_back_a_view_that_fills_the_window(inspecting):
 def test_table_1_is_exported_as_printed(inspecting, tmp_path):
     inspecting.click("As the paper prints them")
     assert inspecting.texts("The twelve moments' values")[7][0] == "Q8"
+    inspecting.type("Compare with", "=2")
+    inspecting.named("Compare with").completer().popup().hide()
+    assert all(median for *_, median in inspecting.texts("The twelve moments' values"))
     inspecting.click("Export everyone's…")
     inspecting.choose_path(tmp_path / "table.csv")
     rows = list(csv.reader((tmp_path / "table.csv").read_text("utf-8-sig").splitlines()))

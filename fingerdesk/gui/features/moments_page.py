@@ -140,12 +140,16 @@ class MomentsPage(LivePage):
             partial(explanation, desk, taken.analysis, taken.method, k, person.key if person else None),
             self._take_search,
         )
-        if desk and person and self._printed.isChecked() and (key := (person, taken.method)) not in self._as_printed:
+        if desk and person and self._printed.isChecked() and (key := self._whose(taken)) not in self._as_printed:
             self._reading.run(
                 tr("Reading prints"), lambda _: {key: printed_moments(desk, person, taken.method)}, self._take_printed
             )
         self._show_pictures(taken)
         self._show_values()
+
+    def _whose(self, taken: Taken) -> object:
+        person = self.picker.person if self.picker else None
+        return taken.method, *(impression.key for impression in (person.impressions if person else ()))
 
     def _take_printed(self, values: dict[object, Array]) -> None:
         self._as_printed = values
@@ -195,7 +199,7 @@ class MomentsPage(LivePage):
         names, values, chosen = NAMES[:count], taken.values[:count], found.chosen if found else NOTHING[:, :count]
         if self._printed.isChecked():
             names, values = PRINTED_NAMES, taken.printed
-            chosen = self._as_printed.get((self.picker and self.picker.person, taken.method), NOTHING)
+            chosen = self._as_printed.get(self._whose(taken), NOTHING)
         if self.logs.isVisibleTo(self):
             self.logs.show_values(names, values, chosen)
         medians = [Number(one, ".4e") for one in np.median(chosen, axis=0)] if len(chosen) else [""] * len(names)
