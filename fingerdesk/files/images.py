@@ -75,10 +75,10 @@ def decode_scan(data: bytes, recorded: tuple[float, float] | None = None) -> Sca
 def is_image(data: bytes) -> bool:
     try:
         Image.open(BytesIO(data), formats=FORMATS).close()
-    except UnidentifiedImageError:
-        return False
-    except Exception:  # of a known kind, but damaged or too large
+    except Image.DecompressionBombError:
         return True
+    except Exception:  # text may begin as a format does: "BMI,ID"
+        return False
     return True
 
 

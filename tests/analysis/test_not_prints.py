@@ -76,6 +76,6 @@ def test_what_a_registry_already_holds_stays_readable():
 
 
 def test_fine_ridges_at_1000_dpi_are_not_taken_for_coarse_ones_at_500():
-    small_finger = ImageOps.expand(IMAGE.crop((60, 70, 300, 350)), 60, 248)
+    small_finger = Image.fromarray(pixels(2, pressure=0.6))
     with pytest.raises(UnusablePrint, match="about 1000 dpi"):
         decode_print(saved(enlarged(small_finger, 14 / ridge_spacing(pixels(2)))))

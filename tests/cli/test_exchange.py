@@ -79,7 +79,7 @@ def test_an_ambiguous_folder_is_refused_rehearsed_imported_and_undone(fingerdesk
 
 def test_a_rosters_names_are_shown_and_its_corrections_need_update(fingerdesk, desk):
     desk.enroll("1", "Pawel")
-    Path("roster.csv").write_text("ID,Name\n1,Paweł\n2,Bo\n", "cp1250")
+    Path("roster.csv").write_text("BMI,ID,Name\n21,1,Paweł\n22,2,Bo\n", "cp1250")
     garbled = fingerdesk("import", "roster.csv")
     assert (garbled.status, "Read as cp1252, a name comes out as 'Pawe³'" in garbled.err) == (1, True)
     assert len(desk.people()) == 1

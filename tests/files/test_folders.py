@@ -71,6 +71,7 @@ def test_one_scheme_says_whose_finger_each_file_is(tmp_path, expected):
         ["Ana_1_1", "Ana_2_1"],
         ["Kibera/012_3_1", "Kibera/013_4_1"],
         ["Kibera/Ana/1", "Kibera/Bo/1"],
+        ["Kibera/Kibera_012_1", "Kibera/Kibera_013_1"],
         ["2024_01_1", "2024_02_1"],
         ["2024_0417", "2024_0418"],
         ["101_a", "101_b", "102_a", "102_b"],

@@ -16,14 +16,19 @@ def with_dark_ridges(pixels: Pixels) -> Pixels:
     return 255 - pixels if _is_negative(pixels) else pixels
 
 
+def within_canvas(pixels: Pixels) -> Pixels:
+    """Without any border of one exact grey."""
+    left, top, width, height = cv2.boundingRect(cv2.absdiff(pixels, np.full_like(pixels, pixels[0, 0])))
+    return pixels[top : top + height, left : left + width]
+
+
 def _is_negative(pixels: Pixels) -> bool:
-    left, top, width, height = cv2.boundingRect(
-        cv2.absdiff(pixels, np.full_like(pixels, pixels[0, 0]))
-    )  # within any canvas
+    pixels = within_canvas(pixels)
+    height, width = pixels.shape
     rows, columns = height // BLOCK, width // BLOCK
     if min(rows, columns) < 4:
         return False
-    inside = pixels[top : top + rows * BLOCK, left : left + columns * BLOCK]
+    inside = pixels[: rows * BLOCK, : columns * BLOCK]
     means = cv2.resize(inside, (columns, rows), interpolation=cv2.INTER_AREA)
     detail = cv2.absdiff(inside, cv2.resize(means, inside.shape[::-1]))
     contrast = cv2.resize(detail, (columns, rows), interpolation=cv2.INTER_AREA)

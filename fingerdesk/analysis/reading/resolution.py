@@ -9,6 +9,7 @@ from fingerdesk.analysis.contrast import local_contrast
 from fingerdesk.analysis.mask import find_mask
 from fingerdesk.analysis.network import CELL, run_network
 from fingerdesk.analysis.quality import ridge_clarity
+from fingerdesk.analysis.reading.polarity import within_canvas
 from fingerdesk.analysis.reading.spacing import ridge_spacing
 from fingerdesk.files.resolution import HIGHEST_DPI, LOWEST_DPI, credible, resample
 from fingerdesk.language import tr
@@ -21,7 +22,7 @@ EITHER_SPACING = (6.0, 7.5)  # px: fine ridges at 500 dpi, or coarse ones at an 
 USUAL_SPACING, COARSE_SPACING = 9.2, 12.5
 HUGE_FINGER = 480 * 480  # px²
 DOUBLE = 2 * DPI, 2 * DPI
-ROOM_FOR_DOUBLE = 510 * 510  # px²; readers of one finger at 500 dpi mostly give less
+ROOM_FOR_DOUBLE = 500 * 500  # px²; readers of one finger at 500 dpi mostly give less
 FINEST_PERIOD, CLEAR = 5.95, 0.53  # what the network sees in the finest and the faintest real ridges
 WINDOW = 1200  # px, of the middle of a picture of several prints
 
@@ -38,10 +39,14 @@ def choose_resolution(pixels: Pixels, tag: tuple[float, float] | None, stated: f
     tagged = credible(tag)
     if tagged and tagged[0] != tagged[1]:  # no program writes such a tag by default
         return tagged
-    choices = [choice for choice in (tagged, (DPI, DPI)) if choice]
     spacing = ridge_spacing(pixels)
-    if not tagged and _may_be_double(pixels, spacing):
+    chosen = _first_that_fits(pixels, spacing, [choice for choice in (tagged, (DPI, DPI)) if choice])
+    if chosen != tagged and _may_be_double(pixels, spacing):
         raise _unknown(DOUBLE[0])
+    return chosen
+
+
+def _first_that_fits(pixels: Pixels, spacing: float | None, choices: list[tuple[float, float]]) -> tuple[float, float]:
     if spacing is None:
         return choices[0]
     if choices[0][0] in EDITORS_DPI:
@@ -67,18 +72,20 @@ def choose_resolution(pixels: Pixels, tag: tuple[float, float] | None, stated: f
 
 def _unknown(suggested: float) -> UnusablePrint:
     words = tr("The image's resolution is unknown: its ridges suggest about {0:.0f} dpi. State the true resolution.")
+    if round(suggested, -2) < LOWEST_DPI:
+        words = tr("The image's resolution is too low: its ridges suggest about {0:.0f} dpi. Scan it again at 500.")
     return UnusablePrint("resolution-needed", words.format(round(suggested, -2)))
 
 
 def _may_be_double(pixels: Pixels, spacing: float | None) -> bool:
     """Fine ridges at 1000 dpi are as far apart as coarse ones at 500, but at half the size they stay clear."""
-    if pixels.size < ROOM_FOR_DOUBLE or not (spacing is None or 2 * HUMAN_SPACING[0] < spacing < 2 * USUAL_SPACING):
+    if (spacing and spacing < 2 * HUMAN_SPACING[0]) or within_canvas(pixels).size < ROOM_FOR_DOUBLE:
         return False
     halved = _seen(pixels, DOUBLE)
     if halved.period < FINEST_PERIOD or halved.clarity < CLEAR:
         return False
-    narrow = min(pixels.shape) ** 2 < HUGE_FINGER  # a whole finger's length, as on a card, makes a large picture too
-    return halved.clarity > (0.82 if narrow else 0.8) * _seen(pixels, (DPI, DPI)).clarity
+    long = max(pixels.shape) > 2 * min(pixels.shape)  # a whole finger's length makes a large picture too
+    return halved.clarity > (0.85 if long else 0.8) * _seen(pixels, (DPI, DPI)).clarity
 
 
 def _is_human(pixels: Pixels, spacing: float, dpi: tuple[float, float]) -> bool:

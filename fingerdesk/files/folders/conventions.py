@@ -3,11 +3,13 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
 from fingerdesk.files.finger_names import HALF_SPELLED, SHORTENED, SPELLED
 from fingerdesk.files.folders.patterns import Label, Pattern
 from fingerdesk.files.rosters.meanings import PERSON
+from fingerdesk.model.errors import FingerdeskError
 from fingerdesk.model.text import fold
 
 # Words that are nobody's ID: by themselves, and then even with a number.
@@ -46,9 +48,10 @@ def possible_schemes(paths: Sequence[str]) -> list[Scheme]:
     ranks = dict(sorted((pair for example in examples for pair in _patterns(example)), key=lambda pair: pair[1]))
     found: dict[tuple[object, ...], tuple[_Reading, bool]] = {}
     for text, (_, rank) in ranks.items():
-        pattern = _with_name(Pattern(text), paths)
-        if _plausible(pattern, paths, labels := [pattern.label(path) for path in paths]):
-            found.setdefault(_grouping(labels), (_Reading(pattern, labels), rank <= USUAL))
+        with suppress(FingerdeskError):  # names full of brackets make too many wildcards
+            pattern = _with_name(Pattern(text), paths)
+            if _plausible(pattern, paths, labels := [pattern.label(path) for path in paths]):
+                found.setdefault(_grouping(labels), (_Reading(pattern, labels), rank <= USUAL))
     readings = [reading for reading, _ in found.values()]
     return [
         Scheme(reading.pattern, usual and not place and not _doubtful(reading, paths, readings[1:]))
@@ -84,6 +87,7 @@ def _in_folder(stem: str, folder: str) -> Iterator[str]:
 
 
 def _in_name(stem: str) -> Iterator[tuple[int, str]]:
+    """By rank: a finger in words; a finger's and an impression's numbers; one number; none; then the unusual."""
     if finger := re.search(SPELLED, stem, re.IGNORECASE) or re.search(FINGER, stem, re.IGNORECASE):
         before = re.fullmatch(r"(.*?)([\W_]*)", stem[: finger.start()])
         after = re.fullmatch(rf"([\W_]*)(.+?)({GAP}[0-9]+\W*)?", stem[finger.end() :])
@@ -100,8 +104,8 @@ def _in_name(stem: str) -> Iterator[tuple[int, str]]:
         yield 7, f"{{person}}{first}{{impression}}{second}{{impression}}{end}"
     if one := re.fullmatch(rf".+?{NUMBER}(\D*)", stem):
         gap, end = _literal(one[1]), _literal(one[3])
-        gap = bare[1] if (bare := re.fullmatch(rf"({GAP})(?!(?i:{THINGS}|[a-z])[\W_]*$)\w.*", gap)) else gap
-        gap = gap if stem.endswith(f"{gap}{one[2]}{one[3]}") else _literal(re.split(r"[^\W_]", one[1])[-1])
+        if re.search(r"[^\W_]", gap) and not _is(f"{THINGS}|[a-z]", gap):  # the word is the end of the ID
+            gap = re.split(r"[^\W_]", gap)[-1]
         if gap:
             yield 3, f"{{person}}{gap}{{impression}}{end}"
             yield 4, f"{{person}}[{gap}{{impression}}{end}]"
@@ -188,7 +192,7 @@ def _splits(labels: Sequence[Label | None], theirs: Sequence[Label | None]) -> b
     folders = defaultdict(set)
     for ours, other in zip(labels, theirs, strict=True):
         if ours and other:
-            if fold(other.person).startswith(fold(ours.person)):
+            if re.fullmatch(rf"{re.escape(fold(ours.person))}\D*[0-9]?", fold(other.person)):  # as in Ana/ana_b
                 return False
             folders[other.person].add(ours.person)
     ids = [person for person in folders if not re.fullmatch(rf"\D.?|0?[0-9]|10|{DATE}.*", person)]

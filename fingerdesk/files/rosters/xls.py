@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 
 BOF, END, SHEET, FORMAT, STYLE = 0x809, 0x0A, 0x85, 0x41E, 0xE0  # record types
 NUMBERS, SEVERAL_NUMBERS = {0x203, 0x27E, 0x06}, 0xBD
+OTHER_CELLS, LAST_COLUMN = {0xFD, 0x204, 0x205}, 255
 SMALL_STREAM, SMALL_SECTOR = 4096, 64  # bytes
 
 
@@ -21,6 +22,8 @@ def cell_formats(data: bytes) -> dict[tuple[int, int, int], str]:
             styles.append(_numbers("H", body[2:4])[0])
     for sheet, start in enumerate(starts):
         for kind, body in _records(stream, start):
+            if kind in NUMBERS | OTHER_CELLS | {SEVERAL_NUMBERS} and _numbers("H", body[2:4])[0] > LAST_COLUMN:
+                raise ValueError(kind)  # calamine would ask for memory for every cell up to there
             if kind in NUMBERS or kind == SEVERAL_NUMBERS:
                 row, first, *rest = _numbers("H", body)
                 for column, style in enumerate(rest[:-1:3] if kind == SEVERAL_NUMBERS else rest[:1], first):
