@@ -49,7 +49,10 @@ def enroll(
     images: ImagesArgument,
     person_id: IdOption,
     name: Annotated[str, typer.Option(help="The person's name.")] = "",
-    finger: Annotated[str, typer.Option(help="Such as right-index or left-thumb.")] = "unknown",
+    finger: Annotated[
+        str, typer.Option(help="Such as right-index or left-thumb; or right-four, left-four, thumbs or card.")
+    ] = "unknown",
+    missing: Annotated[list[str] | None, typer.Option(metavar="FINGER", help="A finger that the slap lacks.")] = None,
     same_person: Annotated[
         bool, typer.Option("--same-person", help="Confirm that a new finger is the ID's holder's.")
     ] = False,
@@ -63,14 +66,21 @@ def enroll(
     registry: RegistryOption = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Enroll impressions of one finger."""
+    """Enroll impressions of one finger, or of a slap's fingers."""
     from fingerdesk.desk.enrollment.enrolling import EnrollmentOptions
     from fingerdesk.desk.enrollment.touches import FingerPrints
+    from fingerdesk.desk.exchange.fingers import read_fingers
+    from fingerdesk.files.positions import Slap
     from fingerdesk.methods.sample import Refusal, Sample, read_or_refuse
     from fingerdesk.model.records import Consent
     from fingerdesk.runtime import in_parallel
 
-    position = named_finger(finger)
+    def read(image: str) -> list[Sample | Refusal]:
+        how = read_options(dpi, size)
+        return read_fingers(image, how, slap, absent) if slap else [read_or_refuse(image, how)]
+
+    slap = next((kind for kind in Slap if kind.value == finger), None)
+    position, absent = named_finger("unknown" if slap else finger), [named_finger(one) for one in missing or ()]
     options = EnrollmentOptions(same_person=same_person, retake=retake, distinct_id=distinct_id)
     options["consent"] = Consent(True, consent, guardian) if consent or guardian else None
     if reason is not None:
@@ -81,16 +91,20 @@ def enroll(
         "fingers-differ": tr(
             "Check who it is. --retake replaces the stored finger, and an administrator's --reason keeps both."
         ),
+        "several-prints": tr("For a slap, give --finger right-four, left-four or thumbs."),
         "consent-refused": tr("If they now agree, give --consent with the wording."),
     }
     with signed_in(registry) as desk, hinting(hints):
-        readings = list(in_parallel(lambda image: read_or_refuse(image, read_options(dpi, size)), images))
+        readings = [reading for found in in_parallel(read, images) for reading in found]
         refused = [reading for reading in readings if isinstance(reading, Refusal)]
         samples = [reading for reading in readings if isinstance(reading, Sample)]
         try:
             if not samples:
                 raise FingerdeskError(refused[0].code, tr("Nobody was enrolled. {0}").format(refused[0].reason))
-            enrollment = desk.enroll(person_id, name, [FingerPrints(position, samples)], **options)
+            fingers = (
+                [FingerPrints(one.finger, [one]) for one in samples] if slap else [FingerPrints(position, samples)]
+            )
+            enrollment = desk.enroll(person_id, name, fingers, **options)
             refused += enrollment.refused
         finally:
             for refusal in refused:

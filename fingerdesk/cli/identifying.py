@@ -47,15 +47,17 @@ def identify(
     registry: RegistryOption = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Say whose print each image is."""
+    """Say whose print, slap or card each image is."""
+    from fingerdesk.desk.exchange.fingers import read_probe
+    from fingerdesk.desk.identification.searching import deciding_finger
     from fingerdesk.methods import MATCHER
-    from fingerdesk.methods.sample import Refusal, Sample, read_or_refuse
+    from fingerdesk.methods.sample import Refusal, Sample
     from fingerdesk.model.verdict import Verdict
     from fingerdesk.runtime import in_parallel
 
     voter, refused = chosen_method(method, settings), False
     with signed_in(registry) as desk, progress_bar(tr("Preparing {0}").format(method)) as progress:
-        readings, searched = tee(in_parallel(lambda image: read_or_refuse(image, read_options(dpi, size)), images))
+        readings, searched = tee(in_parallel(lambda image: read_probe(image, read_options(dpi, size)), images))
         samples = (reading for reading in searched if isinstance(reading, Sample))
         verdicts = (
             desk.identify_together(samples, k, visit=visit)
@@ -68,7 +70,11 @@ def identify(
                 poll = verdict.poll
             else:
                 verdict = next(verdicts)
-                poll = verdict.poll if voter is MATCHER else desk.poll(reading, voter, k, progress)
+                poll = (
+                    verdict.poll
+                    if voter is MATCHER
+                    else desk.poll(deciding_finger(reading, verdict), voter, k, progress)
+                )
             report_verdict(as_json, reading.source, verdict, poll)
     raise typer.Exit(refused)
 
@@ -112,13 +118,14 @@ def verify(
     as_json: JsonOption = False,
 ) -> None:
     """Check that a print is the person's with this ID."""
+    from fingerdesk.desk.exchange.fingers import read_probe
     from fingerdesk.methods import MATCHER
-    from fingerdesk.methods.sample import Refusal, read_or_refuse
+    from fingerdesk.methods.sample import Refusal
     from fingerdesk.model.verdict import Verdict
 
     scorer, score = chosen_method(method, settings), None
     with signed_in(registry) as desk:
-        reading = read_or_refuse(image, read_options(dpi, size))
+        reading = read_probe(image, read_options(dpi, size))
         if isinstance(reading, Refusal):
             verdict = Verdict.unusable(reading.code, reading.reason)
         else:

@@ -179,10 +179,10 @@ class Desk:
 
     def score(self, sample: Sample, who: Who, method: Method) -> float:
         """Any method's score for a claim to be this person. This decides nothing."""
-        if not (probe := sample.template_for(method)):
+        if not (probes := [probe for finger in sample.fingers if (probe := finger.template_for(method))]):
             raise FingerdeskError("no-image", tr(NO_IMAGE))
         with self.gallery(method) as gallery:
-            return method.score_claim(probe, gallery, self.ledger.find(who).key)
+            return max(method.score_claim(probe, gallery, self.ledger.find(who).key) for probe in probes)
 
     def identify(
         self, sample: Sample, k: int = DEFAULT_K, after: Verdict | None = None, *, visit: bool = True

@@ -11,6 +11,7 @@ from fingerdesk.demo import empty_demo_desk
 from fingerdesk.desk.desk import Desk
 from fingerdesk.gui.admin.sign_in import SignIn
 from fingerdesk.gui.garbage_collection import collect_on_this_thread
+from fingerdesk.gui.inspector_window import InspectorWindow
 from fingerdesk.gui.widgets.dialogs import show_error
 from fingerdesk.gui.widgets.theme import apply_theme
 from fingerdesk.gui.window import Window
@@ -35,10 +36,15 @@ def run_window(location: str | None, demo: bool) -> None:
             open_things.callback(window.close)
             window.show()
 
+        def open_inspector() -> None:
+            open_things.callback((inspector := InspectorWindow(settings)).close)
+            inspector.show()
+
         if demo:
             open_window(open_things.enter_context(empty_demo_desk()))
         else:
             sign_in = SignIn(location, settings)
             sign_in.opened.connect(open_window)
+            sign_in.inspector_wanted.connect(open_inspector)
             sign_in.show()
         app.exec()

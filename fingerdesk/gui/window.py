@@ -11,6 +11,7 @@ from fingerdesk.desk.desk import Desk
 from fingerdesk.desk.warm_up import warm_up
 from fingerdesk.gui.admin.daily_backup import DailyBackup
 from fingerdesk.gui.admin.lock import IdleLock
+from fingerdesk.gui.compare.tab import CompareTab
 from fingerdesk.gui.enroll.tab import EnrollTab
 from fingerdesk.gui.evaluate.tab import EvaluateTab
 from fingerdesk.gui.exchange.opening import FileOpener
@@ -39,6 +40,7 @@ class Window(QMainWindow):
         self.scanner, self.roi = ScannerPanel(workspace, demo), RoiPanel(workspace)
         self.enroll, self.identify = EnrollTab(workspace), IdentifyTab(workspace)
         self.features, self.people = FeaturesTab(workspace), PeopleTab(workspace)
+        self.compare = CompareTab(workspace)
         self.tabs = QTabWidget()
         for tab, icon_name, title in [
             (self.enroll, "account-plus", tr("Enroll")),
@@ -46,6 +48,7 @@ class Window(QMainWindow):
             (self.features, "chart-bar", tr("Features")),
             (self.people, "account-group", tr("People")),
             (EvaluateTab(workspace), "chart-bell-curve-cumulative", tr("Evaluate")),
+            (self.compare, "compare", tr("Compare")),
         ]:
             self.tabs.addTab(tab, icon(icon_name), title)
         self.tabs.setCurrentWidget(self.identify)
@@ -59,7 +62,7 @@ class Window(QMainWindow):
         self.lock = IdleLock(workspace, framed(column(*notices, (self._splitter, 1), margin=8)), demo)
         self.setCentralWidget(self.lock)
         self._add_status_bar()
-        self.files = FileOpener(workspace, self, self._take_prints)
+        self.files = FileOpener(workspace, self, self._take_prints, self.scanner.take_slap)
         add_menus(
             self,
             workspace,
@@ -134,12 +137,14 @@ class Window(QMainWindow):
         self.enroll.continue_with(person)
 
     def _show_arrival(self) -> None:
-        if self.tabs.currentWidget() not in (self.enroll, self.features):
+        if self.tabs.currentWidget() not in (self.enroll, self.features, self.compare):
             self.tabs.setCurrentWidget(self.identify)
             self.identify.take_touch()
 
     def _take_prints(self, paths: list[Path]) -> None:
-        if len(paths) > 1 and self.tabs.currentWidget() is not self.enroll:
+        if self.tabs.currentWidget() is self.compare:
+            self.compare.open_paths(paths)
+        elif len(paths) > 1 and self.tabs.currentWidget() is not self.enroll:
             tell(
                 self, tr("Open one print at a time here. To enroll several of one finger, go to the Enroll tab first.")
             )

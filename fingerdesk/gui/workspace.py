@@ -54,6 +54,9 @@ class Workspace(Bench):
     def idle_minutes(self) -> int:
         return int(str(self.settings.value("idle_minutes", IDLE_MINUTES)))
 
+    def permit_export(self, what: str) -> None:
+        self.desk.permit_export(what)
+
     def reload_people(self) -> None:
         title = "" if self._has_read else tr("Reading the registry")
         self._loading.run(title, lambda _: self.desk.directory(), self.take_people, self._report)

@@ -1,7 +1,8 @@
 """A print, or another system's template, made ready for the desk."""
 
 import hashlib
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
@@ -17,7 +18,8 @@ from fingerdesk.methods import MATCHER
 from fingerdesk.methods.gallery import Template
 from fingerdesk.methods.method import Method
 from fingerdesk.model.errors import FingerdeskError, UnusablePrint
-from fingerdesk.model.prints import DPI, Array, Pixels, Print
+from fingerdesk.model.prints import DPI, Array, Finger, Pixels, Print
+from fingerdesk.model.records import ImpressionKind
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,6 +30,9 @@ class Sample:
     template: Template  # the default matcher's
     source: str  # a file's path, or a reader's name
     reader: str = ""  # its key, if the print came from one
+    kind: ImpressionKind = ImpressionKind.PLAIN
+    finger: Finger = Finger.UNKNOWN  # as its place in a slap, a card or a record says
+    others: tuple["Sample", ...] = ()  # the rest of that slap's fingers, where this stands for them all
 
     @classmethod
     def of(cls, taken: Print | MinutiaeView, source: str = "") -> "Sample":
@@ -45,6 +50,15 @@ class Sample:
     def read(cls, path: str | Path, dpi: float | None = None, raw_size: tuple[int, int] | None = None) -> "Sample":
         """`dpi` is the true resolution, overriding the file's; `raw_size` a headerless image's width and height."""
         return cls.of(read_one(Path(path), ReadOptions(dpi, raw_size)), str(path))
+
+    @classmethod
+    def of_slap(cls, fingers: Sequence["Sample"]) -> "Sample":
+        """One person's fingers, taken at once. They are identified together, with one verdict."""
+        return replace(fingers[0], others=tuple(fingers[1:]))
+
+    @property
+    def fingers(self) -> list["Sample"]:
+        return [replace(self, others=()), *self.others] if self.others else [self]
 
     @property
     def picture(self) -> Pixels:
@@ -76,7 +90,7 @@ class Sample:
 
 
 def from_stored(file: bytes, dpi: float) -> Print | MinutiaeView:
-    return read_part(only_part(decode_contents(file, ReadOptions(dpi))), dpi)
+    return read_part(only_part(decode_contents(file, ReadOptions(dpi))), dpi, stored=True)
 
 
 def picture_of(taken: Print | MinutiaeView) -> Pixels:

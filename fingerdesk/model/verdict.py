@@ -56,7 +56,7 @@ class Ground(StrEnum):
     ANOTHER_PERSON = (
         "another-person",
         Decision.REVIEW,
-        translatable("The print is not the same person's as an earlier one. Take them one person at a time."),
+        translatable("The prints are not all one person's. Take them one person at a time."),
     )
     NOBODY = "nobody", Decision.NO_MATCH, translatable("Not enrolled: the print matches nobody in the registry.")
     NOT_CLAIMED = (

@@ -9,6 +9,7 @@ from fingerdesk.files.contents import AS_FOUND
 from fingerdesk.files.images import encode_image
 from fingerdesk.files.positions import Slap
 from fingerdesk.methods import MATCHER
+from fingerdesk.methods.sample import Refusal
 from tests.analysis.slaps import LEFT, RIGHT, THUMBS, card, slap
 from tests.files.test_exchange import image_record
 from tests.support import pixels, sample
@@ -59,14 +60,13 @@ def test_a_card_is_never_one_print_and_gives_each_finger_twice():
 def test_one_call_reads_a_print_a_slap_or_a_records_slap(tmp_path):
     def read(data, *how):
         (tmp_path / "file").write_bytes(data)
-        return [(finger, whose(taken)) for finger, taken in read_fingers(tmp_path / "file", *how)]
+        readings = read_fingers(tmp_path / "file", *how)
+        return [one.code if isinstance(one, Refusal) else (one.finger, whose(one)) for one in readings]
 
     assert read(encode_image(pixels(12, 1))) == [(0, 2)]
     assert read(encode_image(slap(RIGHT))) == [(f, f) for f in RIGHT]
     record = image_record(2011, [14], slap(LEFT))
     assert read(record) == [(f, f) for f in LEFT]
-    with pytest.raises(UnusablePrint, match="no image of this kind: both thumbs"):
-        read(record, AS_FOUND, Slap.THUMBS)
+    assert read(record, AS_FOUND, Slap.THUMBS) == ["no-such-slap"]
     for image in pixels(12, 1), np.full((500, 500), 255, np.uint8):
-        with pytest.raises(UnusablePrint, match="cannot be told apart"):
-            read(encode_image(image), AS_FOUND, Slap.RIGHT_FOUR)
+        assert read(encode_image(image), AS_FOUND, Slap.RIGHT_FOUR) == ["fingers-not-found"]

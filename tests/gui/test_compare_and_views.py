@@ -12,7 +12,6 @@ from PySide6.QtWidgets import QApplication
 
 from fingerdesk import Sample
 from fingerdesk.evaluation.comparison import points_of
-from fingerdesk.gui.compare.tab import CompareTab
 from fingerdesk.gui.inspector_window import InspectorWindow
 from fingerdesk.gui.widgets.tables import Table
 from fingerdesk.gui.widgets.theme import apply_theme
@@ -195,8 +194,7 @@ def test_a_mistake_opens_in_compare(visitor, tmp_path):
 def test_a_registrys_print_is_corrected_without_altering_it_and_goes_when_erased(desk, open_window, tmp_path):
     person = desk.enroll("002", "Bo", prints(2)).person
     operator = open_window()
-    if not (tab := operator.window.findChild(CompareTab)):
-        operator.window.tabs.addTab(tab := CompareTab(operator.window.workspace), "Compare")
+    tab = operator.window.compare
     operator.page("Compare")
     tab.open_paths([save(tmp_path / "a.png", 2, 5)])
     choose(operator, tab.slots[1], "From the registry…")

@@ -5,7 +5,6 @@ from PySide6.QtTest import QTest
 
 from fingerdesk.desk.exchange.importing import import_folder
 from fingerdesk.files.images import encode_image
-from fingerdesk.gui.exchange.opening import FileOpener
 from tests.analysis.slaps import RIGHT, slap
 from tests.analysis.test_slaps import whose
 from tests.support import save, save_folder
@@ -83,11 +82,8 @@ def test_a_slaps_boxes_are_corrected_before_its_fingers_are_used(operator, tmp_p
         QTest.mouseMove(editor.viewport(), end)
         QTest.mouseRelease(editor.viewport(), Qt.MouseButton.LeftButton, pos=end)
 
-    taken = []
     (tmp_path / "slap.png").write_bytes(encode_image(slap(RIGHT)))
-    files = FileOpener(operator.window.workspace, operator.window, taken.append, taken.extend)
-    files.open_paths([tmp_path / "slap.png"])
-    operator.settle()
+    operator.drop(tmp_path / "slap.png")
     editor = operator.named("The fingers' boxes")
     assert [box.finger for box in editor.boxes] == [2, 3, 4, 5]
     operator.press(Qt.Key.Key_Delete)
@@ -101,4 +97,27 @@ def test_a_slaps_boxes_are_corrected_before_its_fingers_are_used(operator, tmp_p
     assert editor.boxes[-1].right - editor.boxes[-1].left > 290
     operator.select("Finger in the box", "Right index")
     operator.click("Use these fingers")
-    assert [(finger, whose(one)) for finger, one in taken] == [(3, 3), (4, 4), (5, 5), (2, 2)]
+    assert [(one.finger, whose(one)) for one in operator.window.workspace.sample.fingers] == [
+        (3, 3),
+        (4, 4),
+        (5, 5),
+        (2, 2),
+    ]
+
+
+def test_a_slap_is_enrolled_and_then_identified(operator, desk, tmp_path):
+    def present(touch):
+        (path := tmp_path / f"{touch}.png").write_bytes(encode_image(slap(RIGHT, touch=touch)))
+        operator.drop(path)
+        operator.click("Use these fingers")
+
+    operator.menu("Enroll")
+    operator.type("ID", "7")
+    operator.click("Agrees")
+    present(1)
+    assert operator.headline == "All taken"
+    operator.click("Save")
+    assert [(one.finger, one.kind) for one in desk.person("7").impressions] == [(f, "slap") for f in RIGHT]
+    operator.menu("Identify")
+    present(2)
+    assert (operator.headline, len(desk.visits("7"))) == ("7", 1)

@@ -77,11 +77,11 @@ def test_each_record_gives_its_fingers_and_lists_what_is_skipped(name, fingers, 
 
 
 def test_each_finger_of_a_cards_slaps_is_in_position_and_matches_its_rolled_print():
-    rolled = dict(read_fingers(CARD)[:10])
+    rolled = {one.finger: one for one in read_fingers(CARD)[:10]}
     for slap, fingers in (Slap.RIGHT_FOUR, [2, 3, 4, 5]), (Slap.LEFT_FOUR, [10, 9, 8, 7]):
         found = read_fingers(CARD, slap=slap)
-        assert [finger for finger, _ in found] == fingers
-        for finger, plain in found:
+        assert [one.finger for one in found] == fingers
+        for finger, plain in zip(fingers, found, strict=True):
             scores = {other: MATCHER.score(plain.template, one.template) for other, one in rolled.items()}
             print(f"{finger.slug}: {(own := scores.pop(finger)):.0f}; other fingers at most {max(scores.values()):.0f}")
             assert own >= LOWEST_THRESHOLD > max(scores.values())
@@ -90,7 +90,7 @@ def test_each_finger_of_a_cards_slaps_is_in_position_and_matches_its_rolled_prin
 def test_a_slap_lacks_the_finger_that_its_record_says_is_amputated():
     path = FORMATS / "an2" / "type-14-amp-nqm-utf8.an2"
     assert read_contents(path).slaps[2].absent == {9}
-    assert [finger for finger, _ in read_fingers(path)] == [6, 1, 2, 3, 4, 5, 10, 8, 7]
+    assert [one.finger for one in read_fingers(path) if isinstance(one, Sample)] == [6, 1, 2, 3, 4, 5, 10, 8, 7]
 
 
 def test_jpeg_2000_is_scaled_by_its_tag_and_a_bad_template_is_refused_with_the_reason():

@@ -58,6 +58,19 @@ class EnrollmentDraft:
             touches, next((f for f, samples in touches.items() if len(samples) < IMPRESSIONS_WANTED), None), exceptions
         )
 
+    def adding_slap(self, slap: Sample) -> tuple["EnrollmentDraft", list[str]]:
+        """With why each finger that is left out was. One slap is enough, so no other finger stays due."""
+        draft, faults = self, []
+        for one in slap.fingers:
+            try:
+                if not one.finger:
+                    raise FingerdeskError("finger-needed", tr("Open the slap again, and name the finger in each box."))
+                draft = (draft.choosing(one.finger) if draft.touches else draft).adding(one)
+            except FingerdeskError as error:
+                faults.append(f"{one.finger.words.capitalize()}: {error}")
+        taken = {finger: samples for finger, samples in draft.touches.items() if samples}
+        return self if draft is self else replace(draft, touches=taken, finger=None), list(dict.fromkeys(faults))
+
     def adding(self, sample: Sample) -> "EnrollmentDraft":
         """Raises, with advice, if the touch is not a new impression of the finger that is due."""
         if not self.touches:

@@ -55,8 +55,8 @@ def enroll(
     person_id, name, time = clean_id(person_id), clean_name(name), now()
     sound, refused = sound_touches(fingers)
     groups = [
-        {Impression(new_key(), 0, finger, time, s.dpi, s.digest, s.reader, kind): s for s in samples}
-        for finger, samples, kind in sound
+        {Impression(new_key(), 0, finger, time, s.dpi, s.digest, s.reader, s.kind): s for s in samples}
+        for finger, samples in sound
     ]
     given = {one.key: one.finger for group in groups for one in group}
     if groups:

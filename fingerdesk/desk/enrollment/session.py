@@ -95,14 +95,18 @@ class EnrollmentSession:
 
     def touch(self, sample: Sample, person_id: str) -> EnrollmentDraft:
         """Somebody else's finger is found at once, and is not taken."""
-        draft = self.draft.adding(sample)
+        is_slap = sample.others or sample.finger
+        draft, faults = self.draft.adding_slap(sample) if is_slap else (self.draft.adding(sample), [])
+        fingers = sample.fingers
         with self._ledger.reading() as people:
             holder = people.by_id.get(clean_id(person_id)) if person_id.strip() else None
-            for hit in find_enrolled([sample.template], self._ledger.galleries.of(MATCHER)):
+            for hit in find_enrolled([one.template for one in fingers], self._ledger.galleries.of(MATCHER)):
                 other = people.by_key[hit.person]
                 if other is not holder and other.key not in self._apart and not self._known_pair(holder, other):
-                    raise AlreadyEnrolled(other, other.impression(hit.impression), sample.digest)
+                    raise AlreadyEnrolled(other, other.impression(hit.impression), fingers[hit.place].digest)
         self.draft = draft
+        if faults:
+            raise FingerdeskError("fingers-left-out", " ".join(faults))
         return draft
 
     def _known_pair(self, holder: Person | None, other: Person) -> bool:

@@ -11,7 +11,6 @@ from fingerdesk.methods.minutiae.scale import SAME_SITTING, threshold
 from fingerdesk.methods.sample import Refusal, Sample
 from fingerdesk.model.errors import FingerdeskError
 from fingerdesk.model.prints import Finger
-from fingerdesk.model.records import ImpressionKind
 from fingerdesk.search.comparing import runs_of_repeats
 
 MOST_IMPRESSIONS = 50  # of one finger at a time; checking them against each other is quadratic
@@ -23,7 +22,6 @@ class FingerPrints(NamedTuple):
 
     finger: Finger
     samples: Sequence[Sample]
-    kind: ImpressionKind = ImpressionKind.PLAIN
 
 
 def too_poor(sample: Sample) -> Refusal | None:

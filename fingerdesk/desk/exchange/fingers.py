@@ -1,6 +1,7 @@
 """Every finger in a file, ready for the desk: single prints as they are, slaps and cards split."""
 
 from collections.abc import Collection, Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,7 +13,7 @@ from fingerdesk.files.images import Scan
 from fingerdesk.files.minutiae.view import MinutiaeView
 from fingerdesk.files.positions import Slap
 from fingerdesk.language import tr
-from fingerdesk.methods.sample import Refusal, Sample
+from fingerdesk.methods.sample import Refusal, Sample, read_or_refuse
 from fingerdesk.model.errors import UnusablePrint
 from fingerdesk.model.prints import Finger, Print
 from fingerdesk.model.records import ImpressionKind
@@ -25,24 +26,32 @@ SEVERAL = "several-prints"
 class Found(NamedTuple):
     finger: Finger
     reading: Sample | Refusal
-    kind: ImpressionKind = ImpressionKind.PLAIN
     split: bool = False  # cut from a slap or a card
 
 
 def read_fingers(
     path: str | Path, read_options: ReadOptions = AS_FOUND, slap: Slap | None = None, absent: Collection[int] = ()
-) -> list[tuple[Finger, Sample]]:
-    """The usable fingers of a print, slap, card or record. Raises `UnusablePrint` if there is none.
+) -> list[Sample | Refusal]:
+    """The fingers of a print, slap, card or record.
 
     `slap` says what an image is, or chooses that slap of a record; `absent` are the fingers that it lacks.
     A finger whose position is in doubt is `Finger.UNKNOWN`, and a card gives each finger twice.
     """
-    contents = _chosen(read_contents(Path(path), read_options), slap)
-    found = fingers_in(contents, str(path), read_options, slap, absent)
-    fingers = [(one.finger, one.reading) for one in found if isinstance(one.reading, Sample)]
-    if not fingers and isinstance(refusal := found[0].reading, Refusal):
-        raise UnusablePrint(refusal.code, refusal.reason)
-    return fingers
+    try:
+        contents = _chosen(read_contents(Path(path), read_options), slap)
+        return [found.reading for found in fingers_in(contents, str(path), read_options, slap, absent)]
+    except UnusablePrint as error:
+        return [Refusal.of(str(path), error)]
+
+
+def read_probe(path: str | Path, read_options: ReadOptions = AS_FOUND) -> Sample | Refusal:
+    """A print, or all the fingers of a slap, a card or a record. Two loose prints on a page may be two people's."""
+    reading = read_or_refuse(path, read_options)
+    if isinstance(reading, Refusal) and reading.code == SEVERAL:
+        fingers = [one for one in read_fingers(path, read_options) if isinstance(one, Sample)]
+        if len(fingers) > 2 or any(one.finger for one in fingers):
+            return replace(Sample.of_slap(fingers), source=str(path))
+    return reading
 
 
 def _chosen(contents: Contents, slap: Slap | None) -> Contents:
@@ -77,15 +86,15 @@ def segment_file(path: Path, read_options: ReadOptions, slap: Slap | None = None
     return _segmented(read_part(part, read_options.dpi), part._replace(slap=part.slap or slap))
 
 
-def corrected_fingers(segmentation: Segmentation, source: str) -> list[tuple[Finger, Sample]]:
+def corrected_fingers(segmentation: Segmentation, source: str) -> Sample:
     """Raises for a box that holds no usable finger, since someone is there to move it."""
     fingers = []
     for found in _cut_out(segmentation, source):
         if isinstance(found.reading, Refusal):
             words = tr("Move or remove the box of the {0}. {1}").format(found.finger.words, found.reading.reason)
             raise UnusablePrint(found.reading.code, words)
-        fingers.append((found.finger, found.reading))
-    return fingers
+        fingers.append(found.reading)
+    return Sample.of_slap(fingers)
 
 
 def fingers_in(
@@ -110,13 +119,8 @@ def _in_part(part: Part, source: str, read_options: ReadOptions) -> list[Found]:
     taken = read_part(part, read_options.dpi)
     if not part.slap:
         try:
-            return [
-                Found(
-                    part.finger,
-                    Sample.of(taken, source),
-                    ImpressionKind.ROLLED if part.rolled else ImpressionKind.PLAIN,
-                )
-            ]
+            kind = ImpressionKind.ROLLED if part.rolled else ImpressionKind.PLAIN
+            return [Found(part.finger, replace(Sample.of(taken, source), kind=kind, finger=part.finger))]
         except UnusablePrint as error:
             if error.code != SEVERAL or part.finger:
                 raise
@@ -139,6 +143,8 @@ def _cut_out(segmentation: Segmentation, source: str) -> Iterator[Found]:
         place = tr("{0}, box {1} ({2})").format(source, number, box.finger.words)
         kind = ImpressionKind.ROLLED if box.rolled else ImpressionKind.SLAP
         try:
-            yield Found(box.finger, Sample.of(segmentation.cut(box), place), kind, True)
+            yield Found(
+                box.finger, replace(Sample.of(segmentation.cut(box), place), kind=kind, finger=box.finger), True
+            )
         except UnusablePrint as error:
-            yield Found(box.finger, Refusal.of(place, error), kind, True)
+            yield Found(box.finger, Refusal.of(place, error), True)

@@ -18,10 +18,34 @@ MOST_FINALISTS = 5
 
 
 def search(ledger: Ledger, sample: Sample, k: int, doubt: Verdict | None, earlier: Sequence[Verdict]) -> Verdict:
-    """The print may settle a `doubt`, and must not contradict the `earlier` verdicts on the same person's fingers."""
+    """The print may settle a `doubt`, and must not contradict the `earlier` verdicts on the same person's fingers.
+
+    A slap has one verdict: its surest finger's, unless another of its fingers is somebody else's.
+    """
+    verdicts: list[Verdict] = []
+    for finger in (fingers := sample.fingers):
+        verdicts.append(_search_finger(ledger, finger, k, doubt, earlier, len(fingers)))
+        doubt = verdicts[-1] if verdicts[-1].awaits_second_finger else doubt
+    best = _surest(verdicts)
+    if best.person and any(_rules_out(other, best.person) for other in verdicts):
+        return verdict_on(Ground.ANOTHER_PERSON, [best.person], best.poll, best.probe, "")
+    return best
+
+
+def _surest(verdicts: Sequence[Verdict]) -> Verdict:
+    def sureness(verdict: Verdict) -> tuple[int, float]:
+        return -list(Decision).index(verdict.decision), max((c.score for c in verdict.poll.candidates), default=0)
+
+    return max(verdicts, key=sureness)
+
+
+def _search_finger(
+    ledger: Ledger, sample: Sample, k: int, doubt: Verdict | None, earlier: Sequence[Verdict], tries: int
+) -> Verdict:
+    """Each of a slap's `tries` is one more chance to name a stranger, so the threshold allows for them."""
     gallery = ledger.galleries.of(MATCHER)
     nearest, poll = _nearest(ledger, sample, gallery, k)
-    least = threshold(len(gallery))
+    least = threshold(len(gallery) * tries)
     ground = decide([candidate.score for candidate in nearest], least, REVIEW_MARGIN)
     floor = least if ground is Ground.ONE_MATCH else least - REVIEW_MARGIN
     finalists = [candidate.person for candidate in nearest if candidate.score >= floor]
@@ -37,9 +61,14 @@ def search(ledger: Ledger, sample: Sample, k: int, doubt: Verdict | None, earlie
     return verdict_on(ground, finalists, poll, sample.template.detail, in_words(nearest[0].score) if nearest else "")
 
 
+def deciding_finger(sample: Sample, verdict: Verdict) -> Sample:
+    """Of a slap, the one that the verdict rests on."""
+    return next((one for one in sample.others if one.template.detail == verdict.probe), sample)
+
+
 def _rules_out(verdict: Verdict, person: Person) -> bool:
     """Whether that print surely matched, and matched only other people."""
-    sure = verdict.person is not None or verdict.code in (Ground.FLAGGED, Ground.SEVERAL_MATCHES)
+    sure = verdict.person is not None or verdict.code in (Ground.FLAGGED, Ground.SEVERAL_MATCHES, Ground.ANOTHER_PERSON)
     named = [verdict.person] if verdict.person else verdict.finalists
     return sure and all(other.key not in person.records for other in named)
 
@@ -64,9 +93,14 @@ def check_claim(ledger: Ledger, sample: Sample, person: Person) -> Verdict:
     gallery = ledger.galleries.of(MATCHER).of_person(person.key)
     if not len(gallery):
         raise FingerdeskError("no-prints", tr("{0} has no prints enrolled.").format(person.label))
+    least = threshold(len(gallery) * len(sample.fingers))
+    return _surest([_check_finger(ledger, finger, person, gallery, least) for finger in sample.fingers])
+
+
+def _check_finger(ledger: Ledger, sample: Sample, person: Person, gallery: Gallery, least: float) -> Verdict:
     (claimed,), poll = _nearest(ledger, sample, gallery, DEFAULT_K)
     ground = {Ground.ONE_MATCH: Ground.CLAIM_MATCHES, Ground.NEAR_MATCH: Ground.NEAR_CLAIM}.get(
-        decide([claimed.score], threshold(len(gallery)), REVIEW_MARGIN), Ground.NOT_CLAIMED
+        decide([claimed.score], least, REVIEW_MARGIN), Ground.NOT_CLAIMED
     )
     finalists = [] if ground is Ground.NOT_CLAIMED else [person]
     return verdict_on(ground, finalists, poll, sample.template.detail, in_words(claimed.score))

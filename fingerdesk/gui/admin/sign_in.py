@@ -26,6 +26,7 @@ from fingerdesk.runtime import Progress
 
 class SignIn(QDialog):
     opened = Signal(object)  # the Desk
+    inspector_wanted = Signal()
 
     def __init__(self, location: str | None, settings: QSettings) -> None:
         """Without a location, the one chosen last time."""
@@ -52,7 +53,10 @@ class SignIn(QDialog):
         buttons = row(
             button(tr("Other registry…"), self._ask_for_location), self._restore, self._recover, STRETCH, self._go
         )
-        self.setLayout(column(self.banner, self._form, self._place, JobBar(self.jobs), buttons, margin=16, spacing=12))
+        inspect = row(button(tr("Inspect prints without a registry"), self.inspector_wanted.emit, "magnify"), STRETCH)
+        self.setLayout(
+            column(self.banner, self._form, self._place, JobBar(self.jobs), buttons, inspect, margin=16, spacing=12)
+        )
         self.setMinimumWidth(640)
         self.finished.connect(self.jobs.close)
         self._show(False)

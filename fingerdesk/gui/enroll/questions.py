@@ -58,7 +58,9 @@ class Questions:
                 )
                 confirm(self.parent, question, tr("They agree now"), partial(self._answer, consents_now=holder))
 
-    def review(self, found: AlreadyEnrolled, sample: Sample, cancelled: Callable[[], object] = lambda: None) -> None:
+    def review(
+        self, found: AlreadyEnrolled, samples: list[Sample], cancelled: Callable[[], object] = lambda: None
+    ) -> None:
         """Whoever has the ID that was typed may be somebody else, so their record is left as it is."""
 
         def keep_apart(reason: str) -> None:
@@ -85,6 +87,7 @@ class Questions:
             cancelled()
             show_error(self.parent, error)
 
+        sample = next((one for one in samples if one.digest == found.digest), samples[0])
         self.lane.run("", lambda _: pair_with_enrolled(self.workspace.desk, sample, found.impression), ask, fail)
 
     def _answer(self, **answers: Any) -> None:

@@ -150,11 +150,12 @@ class EnrollTab(QWidget):
 
     def _on_lane(self, act: Callable[[], EnrollmentDraft], touch: Sample | None = None) -> None:
         def refused(error: Exception) -> None:
+            self._show(self.session.draft)  # a slap may be taken in part
             self._warn(tr("Not taken"), explain(error))
             if touch and isinstance(error, AlreadyEnrolled):
                 self._questioned.append(touch)
                 if len(self._questioned) == 1:
-                    self._questions(self._take_questioned).review(error, touch, self._questioned.clear)
+                    self._questions(self._take_questioned).review(error, touch.fingers, self._questioned.clear)
 
         self._lane.run(tr("Checking the print"), lambda _: act(), self._show, refused)
 
@@ -260,9 +261,7 @@ class EnrollTab(QWidget):
             self._consent.setFocus()
         elif isinstance(error, AlreadyEnrolled):
             samples = [sample for prints in self.session.draft.fingers for sample in prints.samples]
-            self._questions(self._save_now).review(
-                error, next((s for s in samples if s.digest == error.digest), samples[0])
-            )
+            self._questions(self._save_now).review(error, samples)
         else:
             self._questions(self._save_now).ask(error)
 

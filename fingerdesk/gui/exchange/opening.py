@@ -28,7 +28,7 @@ class FileOpener:
         workspace: Workspace,
         window: QWidget,
         take_prints: Callable[[list[Path]], object],
-        take_slap: TakeSlap | None = None,
+        take_slap: TakeSlap,
     ) -> None:
         self._workspace, self._window, self._take_prints = workspace, window, take_prints
         self._take_slap, self._lane = take_slap, Lane(workspace.jobs)
@@ -36,12 +36,11 @@ class FileOpener:
     def add_imports(self, menu: QMenu) -> None:
         workspace, window = self._workspace, self._window
         menu_item(menu, tr("&Open image…"), self.ask_for_files, "Ctrl+O")
-        if self._take_slap:
-            menu_item(
-                menu,
-                tr("Open s&lap or card…"),
-                lambda: choose_file(window, tr("Open a slap or card"), _kinds(), self.open_slap),
-            )
+        menu_item(
+            menu,
+            tr("Open s&lap or card…"),
+            lambda: choose_file(window, tr("Open a slap or card"), _kinds(), self.open_slap),
+        )
         menu_item(
             menu,
             tr("Import &folder…"),
@@ -64,8 +63,7 @@ class FileOpener:
         show(FolderDialog(self._workspace, self._window, folder))
 
     def open_slap(self, path: Path) -> None:
-        if self._take_slap:
-            show(SlapDialog(self._workspace, self._window, path, self._take_slap))
+        show(SlapDialog(self._workspace, self._window, path, self._take_slap))
 
     def ask_for_files(self) -> None:
         choose_files(self._window, tr("Open prints"), _kinds(), self.open_paths)
@@ -84,7 +82,7 @@ class FileOpener:
             return partial(preview_roster, workspace, self._window)
         if ending in TRANSACTION_ENDINGS:
             return partial(import_person_file, workspace, self._window)
-        if self._take_slap and shows_several(path, workspace.read_options):
+        if shows_several(path, workspace.read_options):
             return self.open_slap
         return lambda path: self._take_prints([path])
 

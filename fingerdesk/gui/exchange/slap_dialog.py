@@ -17,7 +17,7 @@ from fingerdesk.language import tr
 from fingerdesk.methods.sample import Sample
 from fingerdesk.model.prints import Finger
 
-TakeSlap = Callable[[list[tuple[Finger, Sample]]], object]
+TakeSlap = Callable[[Sample], object]
 
 
 class SlapDialog(Preview):
@@ -73,7 +73,7 @@ class SlapDialog(Preview):
             self.banner.announce("warning", "help-circle", title, tr("Say what the image shows, or name each finger."))
 
     def _proceed(self) -> None:
-        def hand_over(fingers: list[tuple[Finger, Sample]]) -> None:
+        def hand_over(fingers: Sample) -> None:
             self.accept()
             self._take_slap(fingers)
 

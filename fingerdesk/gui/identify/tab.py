@@ -4,6 +4,7 @@ from PySide6.QtCore import QTimer
 from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QCheckBox, QWidget
 
+from fingerdesk.desk.identification.searching import deciding_finger
 from fingerdesk.desk.pairing import Pairing, pair_with_enrolled
 from fingerdesk.gui.identify.candidate_table import CandidateTable
 from fingerdesk.gui.people.actions import check_in
@@ -100,6 +101,12 @@ class IdentifyTab(QWidget):
         self._session = self._workspace.desk.begin_identifying()
         self._claim.clear()
 
+    @property
+    def _probe(self) -> Sample | None:
+        """The print that the verdict rests on."""
+        sample = self._workspace.sample
+        return deciding_finger(sample, self._verdict) if sample and self._verdict else None
+
     def take_touch(self) -> None:
         """A print has just been taken for this tab. Nothing else searches unasked."""
         if self._automatic.isChecked():
@@ -128,7 +135,7 @@ class IdentifyTab(QWidget):
 
     def _list_again(self) -> None:
         """Only to look: the verdict stands, and no visit is recorded."""
-        if self._verdict and not self._claimed and (sample := self._workspace.sample):
+        if self._verdict and not self._claimed and (sample := self._probe):
             k = self._k.value()
             self._deciding.run("", lambda _: self._workspace.desk.poll(sample, MATCHER, k), self._show_nearest)
         self._poll()
@@ -206,7 +213,7 @@ class IdentifyTab(QWidget):
         self.banner.announce(tone, icon_name, title, " ".join(filter(None, sentences)))
 
     def _poll(self) -> None:
-        if not (sample := self._workspace.sample) or not self._verdict:
+        if not (sample := self._probe):
             return
         method, k = self._workspace.method(self._method.currentData()), self._k.value()
         self._polling.forget()
@@ -221,7 +228,7 @@ class IdentifyTab(QWidget):
         )
 
     def _compare(self, table: CandidateTable, candidate: Candidate | None) -> None:
-        if not candidate or not (sample := self._workspace.sample):
+        if not candidate or not (sample := self._probe):
             return
         (self.method_table if table is self.matcher_table else self.matcher_table).clearSelection()
         impression = candidate.person.impression(candidate.impression)

@@ -1,5 +1,6 @@
 """Where prints come in: from a reader, live, or from image files."""
 
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
@@ -8,6 +9,7 @@ from PySide6.QtWidgets import QFrame, QLabel, QProgressBar
 
 from fingerdesk.analysis.advice import GOOD_QUALITY, Advice, advise
 from fingerdesk.capture.best_frame import CaptureEvent, Missed, Preview, Taken
+from fingerdesk.desk.exchange.fingers import read_probe
 from fingerdesk.files.contents import NO_IMAGE
 from fingerdesk.gui.scanner.reader_chooser import ReaderChooser
 from fingerdesk.gui.widgets.jobs import Lane
@@ -16,7 +18,7 @@ from fingerdesk.gui.widgets.picture import Picture
 from fingerdesk.gui.widgets.theme import TONES, icon
 from fingerdesk.gui.workspace import Workspace
 from fingerdesk.language import tr
-from fingerdesk.methods.sample import Refusal, Sample, read_or_refuse
+from fingerdesk.methods.sample import Refusal, Sample
 
 ADVICE_ICONS = {
     Advice.GOOD: "check-circle",
@@ -64,13 +66,18 @@ class ScannerPanel(QFrame):
         self._clear_if_none()
 
     def open_files(self, paths: list[Path]) -> None:
-        def read(path: Path, _: object) -> tuple[Sample | Refusal, Advice | None]:
-            reading = read_or_refuse(path, read_options)
+        for path in paths:
+            self._open(partial(read_probe, path, self._workspace.read_options))
+
+    def take_slap(self, slap: Sample) -> None:
+        self._open(lambda: slap)
+
+    def _open(self, read: Callable[[], Sample | Refusal]) -> None:
+        def advised(_: object) -> tuple[Sample | Refusal, Advice | None]:
+            reading = read()
             return reading, advise(reading.analysis) if isinstance(reading, Sample) and reading.analysis else None
 
-        read_options = self._workspace.read_options
-        for path in paths:
-            self._files.run(tr("Reading the image"), partial(read, path), lambda found: self._take(*found))
+        self._files.run(tr("Reading the image"), advised, lambda found: self._take(*found))
 
     def _show_event(self, event: CaptureEvent) -> None:
         match event:

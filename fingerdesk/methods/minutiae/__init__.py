@@ -7,7 +7,6 @@ from typing import NamedTuple
 import numpy as np
 
 from fingerdesk.analysis import ANALYSIS_VERSION, Analysis
-from fingerdesk.analysis.contrast import local_contrast
 from fingerdesk.analysis.minutiae import MOST_MINUTIAE
 from fingerdesk.analysis.refusals import FEWEST_MINUTIAE
 from fingerdesk.language import tr
@@ -17,7 +16,7 @@ from fingerdesk.methods.minutiae.compare import evidence_against, paired_minutia
 from fingerdesk.methods.minutiae.scale import scores_of, threshold
 from fingerdesk.methods.minutiae.shortlist import GALLERY_CODES, code_distances, codes, nearest_rows
 from fingerdesk.methods.minutiae.template import pack, unpack
-from fingerdesk.methods.pictures import grey, orientation_colours
+from fingerdesk.methods.ridges import ridge_stages
 from fingerdesk.methods.vote import Ranking, tally, vote
 from fingerdesk.model.errors import UnusablePrint
 from fingerdesk.model.prints import MINUTIA, Array
@@ -112,13 +111,7 @@ class Minutiae:
         return scores
 
     def stages(self, analysis: Analysis, gallery: Callable[[], Gallery]) -> list[Stage]:
-        maps, skin = analysis.maps, analysis.mask
-        return [
-            Stage("Local contrast", grey(local_contrast(analysis.pixels), -1.5, 1.5)),
-            Stage("Ridge flow", orientation_colours(maps.orientation * skin)),
-            Stage("Cleaned ridges", grey(np.where(skin.repeat(2, axis=0).repeat(2, axis=1), maps.ridges, -1), 1, -1)),
-            Stage("Chance of a minutia", grey(maps.heat * skin, 1, 0)),
-        ]
+        return ridge_stages(analysis)
 
     def _scores(self, probe: bytes, others: Sequence[bytes]) -> Array:
         return scores_of(evidence_against(probe, others))

@@ -12,7 +12,6 @@ from fingerdesk.language import tr
 from fingerdesk.methods.sample import Refusal, Sample
 from fingerdesk.model.errors import FingerdeskError, RegistryError
 from fingerdesk.model.prints import Finger
-from fingerdesk.model.records import ImpressionKind
 from fingerdesk.model.refusals import AlreadyEnrolled, FingersDiffer
 
 
@@ -28,7 +27,6 @@ class Applicant:
 class _Touch(NamedTuple):
     group: object  # the touches of one group must be of one finger
     finger: Finger
-    kind: ImpressionKind
     sample: Sample
     row: int
 
@@ -59,7 +57,7 @@ def _touches(sources: Sequence[Source], reads: Sequence[Read]) -> Iterator[_Touc
                 named = source.finger if isinstance(source.finger, Finger) and not found.split else None
                 finger = found.finger or named or Finger.UNKNOWN
                 group = finger if finger or (named is not None and not source.alone) else sample
-                yield _Touch(group, finger, found.kind, sample, source.row)
+                yield _Touch(group, finger, sample, source.row)
 
 
 class _Attempt:
@@ -113,10 +111,10 @@ class _Attempt:
         return {touch.finger for touch in touches if touch.sample.source in self.saved}
 
     def _try(self, touches: list[_Touch]) -> FingerdeskError | None:
-        groups: dict[tuple[object, Finger, ImpressionKind], list[Sample]] = {}
+        groups: dict[tuple[object, Finger], list[Sample]] = {}
         for touch in touches:
-            groups.setdefault(touch[:3], []).append(touch.sample)
-        fingers = [FingerPrints(finger, samples, kind) for (_, finger, kind), samples in groups.items()]
+            groups.setdefault(touch[:2], []).append(touch.sample)
+        fingers = [FingerPrints(finger, samples) for (_, finger), samples in groups.items()]
         try:
             done = self._desk.enroll(self._applicant.id, self._applicant.name, fingers, notes=self._applicant.notes)
         except RegistryError:
