@@ -8,9 +8,9 @@ from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainterPath
 from PySide6.QtWidgets import QGraphicsPathItem
 
 from fingerdesk.evaluation.comparison import placed, points_of
-from fingerdesk.gui.widgets import overlays
-from fingerdesk.gui.widgets.picture import ZoomView
 from fingerdesk.gui.widgets.theme import ACCENT
+from fingerdesk.gui.widgets.views import overlays
+from fingerdesk.gui.widgets.views.picture import ZoomView
 from fingerdesk.language import tr
 from fingerdesk.methods.sample import Sample
 from fingerdesk.model.prints import Array

@@ -8,8 +8,8 @@ import numpy as np
 from fingerdesk.analysis.contrast import local_contrast
 from fingerdesk.analysis.network import CELL
 from fingerdesk.evaluation.comparison import Comparison, points_of
-from fingerdesk.gui.widgets import overlays
-from fingerdesk.gui.widgets.picture import ZoomView
+from fingerdesk.gui.widgets.views import overlays
+from fingerdesk.gui.widgets.views.picture import ZoomView
 from fingerdesk.language import tr
 from fingerdesk.methods.frame import Frame
 from fingerdesk.methods.pictures import grey

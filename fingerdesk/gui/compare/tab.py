@@ -13,9 +13,9 @@ from fingerdesk.gui.compare.overlay_view import OverlayView
 from fingerdesk.gui.compare.scores_page import ScoresPage
 from fingerdesk.gui.compare.slot import Slot
 from fingerdesk.gui.widgets.jobs import Lane
-from fingerdesk.gui.widgets.pairing_view import PairingView
 from fingerdesk.gui.widgets.parts import Banner, button, column, framed, label, pages, row, switch
-from fingerdesk.gui.widgets.plots import Deferred
+from fingerdesk.gui.widgets.views.pairing_view import PairingView
+from fingerdesk.gui.widgets.views.plots import Deferred
 from fingerdesk.language import tr
 from fingerdesk.methods.frame import Frame
 from fingerdesk.model.verdict import Decision

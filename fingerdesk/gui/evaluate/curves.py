@@ -6,7 +6,7 @@ from PySide6.QtGui import QImage, QPainter
 from PySide6.QtWidgets import QGridLayout, QWidget
 
 from fingerdesk.evaluation.charts import Chart
-from fingerdesk.gui.widgets.plots import ENLARGED, Plot, show_chart
+from fingerdesk.gui.widgets.views.plots import ENLARGED, Plot, show_chart
 from fingerdesk.language import tr
 
 

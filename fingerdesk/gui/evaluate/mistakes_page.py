@@ -8,9 +8,9 @@ from fingerdesk.evaluation.report import MISTAKE_NAMES
 from fingerdesk.files.contents import ReadOptions
 from fingerdesk.gui.bench import Bench, Source
 from fingerdesk.gui.widgets.jobs import Lane
-from fingerdesk.gui.widgets.pairing_view import PairingView
 from fingerdesk.gui.widgets.parts import STRETCH, button, column, row
 from fingerdesk.gui.widgets.tables import Number, Table
+from fingerdesk.gui.widgets.views.pairing_view import PairingView
 from fingerdesk.language import tr
 from fingerdesk.logs import explain
 

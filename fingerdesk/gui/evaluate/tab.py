@@ -28,9 +28,9 @@ from fingerdesk.gui.widgets.parts import (
     row,
     switch,
 )
-from fingerdesk.gui.widgets.plots import Deferred
 from fingerdesk.gui.widgets.saving import save_picture
 from fingerdesk.gui.widgets.tables import Columns, Table
+from fingerdesk.gui.widgets.views.plots import Deferred
 from fingerdesk.language import tr
 from fingerdesk.methods import MATCHER, METHODS
 from fingerdesk.reports.evaluation import write_report

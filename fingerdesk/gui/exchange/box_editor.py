@@ -4,8 +4,8 @@ from PySide6.QtCore import QPoint, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPen
 
 from fingerdesk.analysis.slaps import Box, Segmentation
-from fingerdesk.gui.widgets.picture import ZoomView
 from fingerdesk.gui.widgets.theme import ACCENT, ORANGE
+from fingerdesk.gui.widgets.views.picture import ZoomView
 from fingerdesk.language import tr
 from fingerdesk.model.prints import Finger
 

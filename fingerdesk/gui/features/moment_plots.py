@@ -6,8 +6,8 @@ from itertools import cycle
 import numpy as np
 import pyqtgraph
 
-from fingerdesk.gui.widgets.plots import Plot
 from fingerdesk.gui.widgets.theme import ACCENT, GREY, ORANGE, SERIES, tinted
+from fingerdesk.gui.widgets.views.plots import Plot
 from fingerdesk.language import tr
 from fingerdesk.model.prints import Array
 

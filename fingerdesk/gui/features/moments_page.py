@@ -15,10 +15,10 @@ from fingerdesk.gui.bench import Bench
 from fingerdesk.gui.features.live_page import LivePage
 from fingerdesk.gui.features.moment_plots import NAMES, NOTHING, LogPlot, SharesPlot, StandardPlot
 from fingerdesk.gui.people.picker import PersonPicker
-from fingerdesk.gui.widgets import overlays
 from fingerdesk.gui.widgets.parts import button, chooser, column, framed, label, row, switch
-from fingerdesk.gui.widgets.picture import ZoomView
 from fingerdesk.gui.widgets.tables import Number, Table
+from fingerdesk.gui.widgets.views import overlays
+from fingerdesk.gui.widgets.views.picture import ZoomView
 from fingerdesk.language import tr
 from fingerdesk.logs import explain
 from fingerdesk.methods.frame import Frame

@@ -11,8 +11,8 @@ from fingerdesk.desk.inspection import explanation
 from fingerdesk.gui.bench import Bench, Source
 from fingerdesk.gui.features.live_page import LivePage
 from fingerdesk.gui.widgets.parts import column, label
-from fingerdesk.gui.widgets.plots import Plot
 from fingerdesk.gui.widgets.theme import ACCENT, GREY, ORANGE, tinted
+from fingerdesk.gui.widgets.views.plots import Plot
 from fingerdesk.language import tr
 from fingerdesk.methods.moments.explaining import Explanation, Points
 

@@ -9,10 +9,10 @@ from fingerdesk.analysis import Analysis
 from fingerdesk.desk.inspection import stages
 from fingerdesk.gui.bench import Bench
 from fingerdesk.gui.features.live_page import LivePage
-from fingerdesk.gui.widgets import overlays
 from fingerdesk.gui.widgets.parts import STRETCH, chooser, column, label, row
-from fingerdesk.gui.widgets.picture import ZoomView
 from fingerdesk.gui.widgets.thumbnails import Thumbnails
+from fingerdesk.gui.widgets.views import overlays
+from fingerdesk.gui.widgets.views.picture import ZoomView
 from fingerdesk.language import tr
 from fingerdesk.methods import METHODS
 from fingerdesk.methods.method import Stage

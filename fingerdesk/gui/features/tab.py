@@ -10,7 +10,7 @@ from fingerdesk.gui.features.settings_row import SettingsRow
 from fingerdesk.gui.features.space_page import SpacePage
 from fingerdesk.gui.features.stages_page import StagesPage
 from fingerdesk.gui.widgets.parts import EmptyState, column, framed, pages
-from fingerdesk.gui.widgets.plots import Deferred
+from fingerdesk.gui.widgets.views.plots import Deferred
 from fingerdesk.language import tr
 
 

@@ -10,8 +10,8 @@ from fingerdesk.gui.identify.candidate_table import CandidateTable
 from fingerdesk.gui.people.actions import check_in
 from fingerdesk.gui.widgets.jobs import Lane
 from fingerdesk.gui.widgets.labels import finger_name, last_seen, person_name
-from fingerdesk.gui.widgets.pairing_view import PairingView
 from fingerdesk.gui.widgets.parts import STRETCH, Banner, button, chooser, column, field, label, number, row
+from fingerdesk.gui.widgets.views.pairing_view import PairingView
 from fingerdesk.gui.workspace import Workspace
 from fingerdesk.language import tr
 from fingerdesk.logs import explain

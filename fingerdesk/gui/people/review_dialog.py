@@ -7,8 +7,8 @@ from PySide6.QtWidgets import QDialog, QPushButton, QWidget
 
 from fingerdesk.desk.pairing import Pairing
 from fingerdesk.gui.widgets.dialogs import show
-from fingerdesk.gui.widgets.pairing_view import PairingView
 from fingerdesk.gui.widgets.parts import STRETCH, Banner, button, column, field, framed, label, row
+from fingerdesk.gui.widgets.views.pairing_view import PairingView
 from fingerdesk.language import tr
 
 

@@ -8,10 +8,10 @@ from PySide6.QtWidgets import QDoubleSpinBox, QGraphicsLineItem, QWidget
 
 from fingerdesk.capture.readers.geometry import STRETCH_RANGE, Geometry
 from fingerdesk.capture.readers.reader import Reader
-from fingerdesk.gui.widgets import overlays
 from fingerdesk.gui.widgets.dialogs import tell
 from fingerdesk.gui.widgets.parts import STRETCH, button, chooser, column, label, row
-from fingerdesk.gui.widgets.picture import ZoomView
+from fingerdesk.gui.widgets.views import overlays
+from fingerdesk.gui.widgets.views.picture import ZoomView
 from fingerdesk.language import tr
 from fingerdesk.model.errors import FingerdeskError
 from fingerdesk.model.prints import Print

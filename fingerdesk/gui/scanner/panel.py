@@ -14,8 +14,8 @@ from fingerdesk.files.contents import NO_IMAGE
 from fingerdesk.gui.scanner.reader_chooser import ReaderChooser
 from fingerdesk.gui.widgets.jobs import Lane
 from fingerdesk.gui.widgets.parts import STRETCH, button, column, label, row, set_tone
-from fingerdesk.gui.widgets.picture import Picture
 from fingerdesk.gui.widgets.theme import TONES, icon
+from fingerdesk.gui.widgets.views.picture import Picture
 from fingerdesk.gui.workspace import Workspace
 from fingerdesk.language import tr
 from fingerdesk.methods.sample import Refusal, Sample

@@ -9,10 +9,10 @@ from fingerdesk.analysis.network import CELL
 from fingerdesk.analysis.roi import LARGEST_ROI_SIZE, SMALLEST_ROI_SIZE
 from fingerdesk.files.contents import NO_IMAGE
 from fingerdesk.gui.bench import Bench
-from fingerdesk.gui.widgets import overlays
 from fingerdesk.gui.widgets.labels import pattern_name
 from fingerdesk.gui.widgets.parts import STRETCH, button, column, label, number, row
-from fingerdesk.gui.widgets.picture import ZoomView
+from fingerdesk.gui.widgets.views import overlays
+from fingerdesk.gui.widgets.views.picture import ZoomView
 from fingerdesk.language import tr
 from fingerdesk.methods.moments import Moments
 from fingerdesk.reports.marks import MINUTIA_COLOUR, lines, minutia_marks, to_qt

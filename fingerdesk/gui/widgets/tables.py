@@ -11,10 +11,10 @@ from PySide6.QtGui import QColor, QKeyEvent, QKeySequence, QPainter, QPaintEvent
 from PySide6.QtWidgets import QApplication, QHeaderView, QStyledItemDelegate, QStyleOptionViewItem, QTableView
 
 from fingerdesk.files.spreadsheets import as_text, write_table
-from fingerdesk.gui.widgets.picture import write_hint
 from fingerdesk.gui.widgets.saving import Saver
 from fingerdesk.gui.widgets.theme import ORANGE
-from fingerdesk.gui.widgets.view_tools import add_action
+from fingerdesk.gui.widgets.views.picture import write_hint
+from fingerdesk.gui.widgets.views.tools import add_action
 from fingerdesk.language import tr
 
 Index = QModelIndex | QPersistentModelIndex

@@ -7,7 +7,7 @@ from PySide6.QtGui import QIcon, QPainter, QPaintEvent
 from PySide6.QtWidgets import QListWidget, QListWidgetItem
 
 from fingerdesk.gui.widgets.parts import pixmap
-from fingerdesk.gui.widgets.picture import write_hint
+from fingerdesk.gui.widgets.views.picture import write_hint
 from fingerdesk.model.prints import Array
 
 SIZE = QSize(96, 112)

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QFrame, QGraphicsPixmapItem, QGraphicsScene, QGrap
 
 from fingerdesk.gui.widgets.parts import label, pixmap
 from fingerdesk.gui.widgets.saving import save_picture
-from fingerdesk.gui.widgets.view_tools import INSET, ViewTools, add_action
+from fingerdesk.gui.widgets.views.tools import INSET, ViewTools, add_action
 from fingerdesk.language import tr
 from fingerdesk.model.prints import Array
 from fingerdesk.reports.marks import to_qt

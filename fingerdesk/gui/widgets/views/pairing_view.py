@@ -2,8 +2,8 @@
 
 from PySide6.QtCore import QRectF
 
-from fingerdesk.gui.widgets import overlays
-from fingerdesk.gui.widgets.picture import ZoomView
+from fingerdesk.gui.widgets.views import overlays
+from fingerdesk.gui.widgets.views.picture import ZoomView
 from fingerdesk.language import tr
 from fingerdesk.reports.marks import JOIN_COLOUR, MINUTIA_COLOUR, to_qt
 from fingerdesk.reports.pairing import Paired, SideBySide

@@ -15,10 +15,10 @@ from PySide6.QtWidgets import QToolTip, QWidget
 
 from fingerdesk.evaluation.charts import Chart
 from fingerdesk.gui.widgets.parts import column
-from fingerdesk.gui.widgets.picture import write_hint
 from fingerdesk.gui.widgets.saving import save_picture
 from fingerdesk.gui.widgets.theme import GREY, tinted
-from fingerdesk.gui.widgets.view_tools import ViewTools, add_action
+from fingerdesk.gui.widgets.views.picture import write_hint
+from fingerdesk.gui.widgets.views.tools import ViewTools, add_action
 from fingerdesk.language import tr
 from fingerdesk.model.prints import Array
 from fingerdesk.reports.marks import LINE_STYLES
