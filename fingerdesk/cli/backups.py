@@ -79,9 +79,9 @@ def restore(
     ours = None if set_aside or is_vacant(location(registry)) else Credentials(operator(), passphrase())
     theirs = _theirs(other)
     if not (yes or dry_run):
-        agree(tr("Restore?"), lambda: run(True).warnings)
+        agree(tr("Restore?"), lambda: run(True).words)
     done = run(dry_run)
-    lines = [*done.warnings, tr("Nothing was changed.") if dry_run else done.outcome]
+    lines = [*done.words, tr("Nothing was changed.") if dry_run else done.outcome]
     report(
         as_json,
         "\n".join(lines),

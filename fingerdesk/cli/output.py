@@ -12,6 +12,7 @@ import typer
 from fingerdesk.language import tr
 
 if TYPE_CHECKING:
+    from fingerdesk.desk.desk import Desk
     from fingerdesk.runtime import Progress
 
 CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")  # a file's name must not steer the terminal
@@ -37,6 +38,17 @@ def progress_bar(title: str) -> Iterator["Progress"]:
     ) as bar:
         task = bar.add_task(title, visible=False)
         yield lambda done, total: bar.update(task, completed=done, total=total, visible=True)
+
+
+@contextmanager
+def telling_of_flags(desk: "Desk") -> Iterator[None]:
+    """For a change that is allowed to leave records flagged."""
+    before = {person.key: person.flags for person in desk.directory().to_review}
+    yield
+    for person in (directory := desk.directory()).to_review:
+        for concern in directory.concerns(person):
+            if concern.flag and concern.flag not in before.get(person.key, ()):
+                complain(tr("{0} is now flagged, and no plain match. {1}").format(person.label, concern.words))
 
 
 def recovery_key_words(key: str) -> str:

@@ -17,7 +17,7 @@ from fingerdesk.cli.options import (
     hinting,
     signed_in,
 )
-from fingerdesk.cli.output import progress_bar, report
+from fingerdesk.cli.output import progress_bar, report, telling_of_flags
 from fingerdesk.language import tr
 
 commands = typer.Typer()
@@ -112,7 +112,7 @@ def undo(
     as_json: JsonOption = False,
 ) -> None:
     """Take a change back."""
-    with signed_in(registry) as desk, progress_bar(tr("Undoing")) as progress:
+    with signed_in(registry) as desk, progress_bar(tr("Undoing")) as progress, telling_of_flags(desk):
         count = desk.undo(change, reason, progress=progress)
     report(as_json, tr("Changes undone: {0}.").format(count), change=change, undone=count)
 
@@ -134,7 +134,7 @@ def withdraw(
         person = desk.withdraw(person_id)
     report(
         as_json,
-        tr("The prints are destroyed.") + f" {erasure_limits()}",
+        tr("The prints of {0} are destroyed.").format(person.label) + f" {erasure_limits()}",
         person=person.id,
         withdrawn=True,
         note=erasure_limits(),
@@ -161,8 +161,10 @@ def erase(
 
     _confirmed(yes)
     with signed_in(registry) as desk:
-        desk.erase(person_id)
-    report(as_json, tr("Erased.") + f" {erasure_limits()}", person=person_id, erased=True, note=erasure_limits())
+        person, leaves = desk.erase(person_id)
+    note = " ".join([*leaves, erasure_limits()])
+    words = tr("Erased {0}.").format(person.label) + f" {note}"
+    report(as_json, words, person=person.id, name=person.name, erased=True, note=note)
 
 
 @commands.command()

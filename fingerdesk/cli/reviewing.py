@@ -14,7 +14,7 @@ from fingerdesk.cli.options import (
     named_finger,
     signed_in,
 )
-from fingerdesk.cli.output import report
+from fingerdesk.cli.output import report, telling_of_flags
 from fingerdesk.language import tr
 
 commands = typer.Typer()
@@ -56,8 +56,8 @@ def separate(
     registry: RegistryOption = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Undo the join that took the other record into this one."""
-    with signed_in(registry) as desk:
+    """Undo the join that took the other record into this one. With its own ID, part what a merge made one."""
+    with signed_in(registry) as desk, telling_of_flags(desk):
         parted = desk.separate(person_id, other, reason)
     report(
         as_json,

@@ -37,6 +37,7 @@ from fingerdesk.model.roles import DEFAULT_OPERATOR, Credentials, Operator, Role
 from fingerdesk.model.text import clean_operator
 from fingerdesk.model.verdict import NOBODY, CandidateList, Verdict
 from fingerdesk.registry.database import Database
+from fingerdesk.registry.errors import is_a_backup
 from fingerdesk.registry.session import Session
 from fingerdesk.runtime import Progress, no_progress
 
@@ -62,6 +63,8 @@ class Desk:
     ) -> Self:
         """Make a registry, with `operator` as its administrator. `backups` is the folder for its daily backups."""
         with _connecting(location) as session:
+            if session.database.is_backup:
+                raise is_a_backup()
             if backups and Database.is_vacant(str(location)):  # first, so that its failure cannot lose the recovery key
                 remember_folder(session.database.backend.place, backups)
             return cls(session, session.create(clean_operator(operator), passphrase))
@@ -70,13 +73,23 @@ class Desk:
     def open(
         cls, location: str | Path, passphrase: str, operator: str = DEFAULT_OPERATOR, recovery_key: str | None = None
     ) -> Self:
-        """With the recovery key, `operator` becomes an administrator with this new passphrase."""
+        """With the recovery key, `operator` becomes an administrator with this new passphrase.
+
+        A file that is named as a backup can be looked into, and is left as it is.
+        """
         with _connecting(location) as session:
+            if (database := session.database).is_backup and database.known_format():
+                database.use_copy()
             if recovery_key is None:
                 session.sign_in(clean_operator(operator), passphrase)
             else:
+                database.read_only = database.is_backup
                 session.recover(recovery_key, clean_operator(operator), passphrase)
-            return cls(session)
+            desk = cls(session)
+            if database.is_backup:
+                desk.prepare()
+                database.read_only = True
+            return desk
 
     def close(self) -> None:
         self.ledger.session.database.close()
@@ -276,8 +289,8 @@ class Desk:
     def destroy_removed(self, who: Who) -> int:
         return destroying.destroy_removed(self._tidy, who)
 
-    def erase(self, person_id: Who) -> None:
-        destroying.erase(self._tidy, person_id)
+    def erase(self, person_id: Who) -> destroying.Erasure:
+        return destroying.erase(self._tidy, person_id)
 
     def release(self, who: Who, reason: str) -> Person:
         """A record that a merge held back is not the erased person's."""

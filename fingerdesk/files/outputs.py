@@ -12,7 +12,8 @@ from fingerdesk.model.errors import FingerdeskError
 
 DRAFTS = ".fingerdesk-"  # begins the name of a folder that holds a file being written
 SQLITE = b"SQLite format 3\0"
-REGISTRY_ENDINGS = ".db", ".fdbackup", ".damaged"  # even where the file's beginning is damaged
+BACKUP_ENDINGS = ".fdbackup", ".backup"
+REGISTRY_ENDINGS = ".db", ".damaged", *BACKUP_ENDINGS  # even where the file's beginning is damaged
 
 
 @contextmanager
@@ -26,6 +27,10 @@ def private_path(
     try:
         if path.is_file() and any(one.exists() and path.samefile(one) for one in inputs):
             raise FingerdeskError("would-overwrite", tr("{0} is being read. Choose another name.").format(path))
+        if path.name.lower().endswith(("-journal", "-wal", "-shm")):
+            raise FingerdeskError(
+                "would-overwrite", tr("{0} is a database's name for its own files. Choose another.").format(path)
+            )
         if path.is_file() and path.stat().st_size and not (replaceable or _holds_no_registry)(path):
             words = tr("{0} exists, and may be the only copy of a registry or of other work. Choose another name.")
             raise FingerdeskError("would-overwrite", words.format(path))
@@ -64,8 +69,10 @@ def rename(source: Path, target: Path) -> None:
             os.close(folder)
 
 
-def _holds_no_registry(path: Path) -> bool:
-    if path.name.lower().removesuffix("-journal").endswith(REGISTRY_ENDINGS):
-        return False
+def is_sqlite(path: Path) -> bool:
     with path.open("rb") as file:
-        return file.read(len(SQLITE)) != SQLITE
+        return file.read(len(SQLITE)) == SQLITE
+
+
+def _holds_no_registry(path: Path) -> bool:
+    return not (path.name.lower().endswith(REGISTRY_ENDINGS) or is_sqlite(path))

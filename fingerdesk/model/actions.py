@@ -30,6 +30,7 @@ class Action(StrEnum):
     OVERRIDDEN = "overridden", translatable("overrode differing fingers")
     PRINT_REMOVED = "print-removed", translatable("removed a print")
     DESTROYED = "destroyed", translatable("destroyed removed prints")
+    EXPIRED = "expired", translatable("destroyed removed prints, whose days were up")
     RELEASED = "released", translatable("released a held record")
     UNDONE = "undone", translatable("undid a change")
     MIGRATED = "migrated", translatable("carried over from format 1")

@@ -1,6 +1,7 @@
 """What the registry knows of a person. All of it but the visits is derived from their records' histories."""
 
 import secrets
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from datetime import UTC, date, datetime
 from enum import StrEnum
@@ -69,6 +70,7 @@ class FlagKind(StrEnum):
     DUPLICATE = "duplicate"  # one of their fingers is in another record too
     FINGERS_DIFFER = "fingers-differ"  # two fingers stand under one name
     NO_COMMON_FINGER = "no-common-finger"  # two desks enrolled them, and nothing shows that it was one person
+    TAKEN_WHILE_JOINED = "taken-while-joined"  # with a record since parted from it, so the finger may be either's
 
 
 class ReviewFlag(NamedTuple):
@@ -123,6 +125,11 @@ class Visit(NamedTuple):
         return tr("verified") if self.how == How.VERIFIED else tr("identified")
 
 
+def last_visit(visits: Iterable[Visit]) -> Visit | None:
+    """One from a desk whose clock runs ahead does not hide today's."""
+    return max(visits, key=lambda visit: (local_day(visit.time) <= date.today(), visit.time), default=None)
+
+
 @dataclass(frozen=True)
 class Person:
     """One record, or several that are known to be one person's."""
@@ -139,6 +146,7 @@ class Person:
     copies: tuple[int, ...] = ()  # their records from other desks
     joined: tuple[Joined, ...] = ()
     shared_id: str = ""  # the ID that they were given, where `id` is numbered because another has it too
+    former_ids: tuple[str, ...] = ()  # that have been corrected; another desk may still know them by one
     status: Status = Status.ENROLLED
     held_by: tuple[int, ...] = ()  # the erased records that this may be
     key: int = field(default_factory=new_key)  # their first record's
@@ -150,6 +158,11 @@ class Person:
     @property
     def given_id(self) -> str:
         return self.shared_id or self.id
+
+    @property
+    def every_id(self) -> set[str]:
+        """That any of their records has, or has had."""
+        return {self.given_id, *self.former_ids, *(other.id for other in self.joined if other.id)}
 
     @property
     def fingers(self) -> list[Finger]:

@@ -36,7 +36,7 @@ class FingersDiffer(FingerdeskError):
 
 class ConsentRefused(FingerdeskError):
     def __init__(self, person: Person) -> None:
-        words = tr("{0} has refused consent, so no print may be stored. Record their new consent first.")
+        words = tr("{0} has refused consent, and that stands until their new consent is recorded.")
         super().__init__("consent-refused", words.format(person.label))
         self.holder = person
 

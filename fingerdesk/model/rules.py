@@ -149,20 +149,26 @@ def _check_id(trial: Trial, person: Person) -> None:
     """An ID names one record, and like IDs are never joined or told apart silently."""
     for other in sorted(trial.new_namesakes(person), key=lambda other: other.given_id != person.given_id):
         holder = trial.before.get(other.key, other)
-        raise IdInUse(holder) if person.given_id in (holder.id, holder.given_id) else SimilarId(person.given_id, holder)
+        if person.given_id not in (holder.id, holder.given_id):
+            raise SimilarId(person.given_id, holder)
+        if trial.was(person):
+            raise FingerdeskError("id-in-use", tr("The ID belongs to {0}.").format(holder.label))
+        raise IdInUse(holder)
 
 
 def _check_consent(trial: Trial, person: Person) -> None:
     """A refusal keeps prints out until a new consent is recorded on purpose, with the wording that was agreed to."""
     before = trial.was(person)
     refuser = next((was for was in before if was.has_refused), None)
-    if refuser and person.consent and person.consent.given and not person.consent.wording and not trial.regroups:
+    if refuser and not trial.regroups and not person.has_refused and not (person.consent and person.consent.wording):
+        raise ConsentRefused(refuser)
+    if refuser and refuser.status is not person.status is Status.CANCELLED:
         raise ConsentRefused(refuser)
     withheld = {one.key for one in person.removed if one.withheld}
     if withheld - {one.key for was in before for one in was.removed if one.withheld}:
         if refuser or withheld.issubset(trial.new_prints):
             raise ConsentRefused(refuser or person)
-        words = tr("{0} has prints stored. Withdraw their consent, which destroys the prints.")
+        words = tr("{0} has prints stored. An administrator must withdraw their consent, which destroys them.")
         raise FingerdeskError("has-prints", words.format(person.label))
 
 
@@ -173,6 +179,6 @@ def _check_fingers(trial: Trial, person: Person) -> None:
         raise AlreadyEnrolled(holder, holder.listed(theirs), person.listed(ours).digest)
     for flag in trial.new_flags(person, FlagKind.FINGERS_DIFFER):
         raise FingersDiffer(person, person.listed(flag.impressions[0]).finger)
-    if trial.new_flags(person, FlagKind.NO_COMMON_FINGER):
+    if trial.new_flags(person, FlagKind.NO_COMMON_FINGER) and (trial.new_prints or len(trial.was(person)) > 1):
         words = tr("Nothing shows that all the prints of {0} are one person's. Settle that in People first.")
         raise FingerdeskError("record-flagged", words.format(person.label))

@@ -138,4 +138,5 @@ def flag_words(kind: FlagKind) -> str:
         FlagKind.DUPLICATE: tr("One of its fingers is in another record too."),
         FlagKind.FINGERS_DIFFER: tr("It has two different fingers under one name."),
         FlagKind.NO_COMMON_FINGER: tr("Two desks enrolled it, with no finger in common."),
+        FlagKind.TAKEN_WHILE_JOINED: tr("A finger was added while it was joined to another record, and may be theirs."),
     }[kind]

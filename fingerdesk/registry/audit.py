@@ -2,9 +2,9 @@
 
 import hashlib
 import json
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection, bindparam, select
 
 from fingerdesk.model.actions import Action, AuditEntry
 from fingerdesk.model.errors import Damaged
@@ -17,6 +17,7 @@ HEAD, MANIFEST = "state/audit_head", "state/manifest"
 NO_BACKUP = b"registry"  # in place of a manifest, so that a backup cannot pass for a registry by losing its own
 
 _HEAD, _APPEND, _MOVE_HEAD = select(state.c.audit_head), audit.insert(), state.update()
+_ENTRY = select(audit.c.sealed).where(audit.c.serial == bindparam("serial"))
 
 
 def encrypted_head(keyring: Keyring, length: int = 0, digest: str = "") -> bytes:
@@ -46,17 +47,27 @@ def read_trail(connection: Connection, keyring: Keyring) -> tuple[list[AuditEntr
     last = ""
     try:
         for (sealed,) in connection.execute(select(audit.c.sealed).order_by(audit.c.serial)).all():
-            previous, time, operator, action, records, *subject = json.loads(
-                keyring.decrypt(f"audit/{len(entries) + 1}", sealed)
-            )
+            previous, entry = _decode(keyring, len(entries) + 1, sealed)
             if previous != last:
                 raise Damaged
-            action, about = (action, subject[0]) if subject else upgraded_action(action)
-            entries.append(AuditEntry(len(entries) + 1, time, operator, action, records, about))
+            entries.append(entry)
             last = _digest(sealed)
         return entries, _head(connection, keyring) == (len(entries), last)
     except Damaged:
         return entries, False
+
+
+def latest_entries(connection: Connection, keyring: Keyring) -> Iterator[AuditEntry]:
+    """The last first. The chain is not checked."""
+    for serial in range(_head(connection, keyring)[0], 0, -1):
+        yield _decode(keyring, serial, connection.scalar(_ENTRY, {"serial": serial}) or b"")[1]
+
+
+def _decode(keyring: Keyring, serial: int, sealed: bytes) -> tuple[str, AuditEntry]:
+    """With its predecessor's digest."""
+    previous, time, operator, action, records, *subject = json.loads(keyring.decrypt(f"audit/{serial}", sealed))
+    action, about = (action, subject[0]) if subject else upgraded_action(action)
+    return previous, AuditEntry(serial, time, operator, action, records, about)
 
 
 def _head(connection: Connection, keyring: Keyring) -> tuple[int, str]:

@@ -1,20 +1,25 @@
 """The connection to the database, its transactions and its format."""
 
+import shutil
 import threading
 from collections.abc import Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager, suppress
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 from platformdirs import user_data_path
-from sqlalchemy import Connection, Table, inspect, text
+from sqlalchemy import Connection, Table, inspect, select, text
 from sqlalchemy.exc import DBAPIError
 
+from fingerdesk.files.outputs import DRAFTS
 from fingerdesk.language import tr
 from fingerdesk.model.errors import Damaged, RegistryError
 from fingerdesk.registry import migrations
 from fingerdesk.registry.engines.postgres import SCHEMES, Postgres
 from fingerdesk.registry.engines.sqlite import Sqlite
-from fingerdesk.registry.schema import FORMAT
+from fingerdesk.registry.errors import is_a_backup
+from fingerdesk.registry.schema import FORMAT, state
 
 
 def default_location() -> str:
@@ -32,6 +37,24 @@ class Database:
             raise RegistryError("bad-location", tr("A registry is a file's path or a postgresql:// URL."))
         self.backend = Postgres(location) if location.startswith(SCHEMES) else Sqlite(location)
         self._current = _Current()
+        self.read_only = False
+        self._scratch = ExitStack()
+
+    @property
+    def is_backup(self) -> bool:
+        """By its name. A backup that is given a registry's name becomes one."""
+        return isinstance(self.backend, Sqlite) and self.backend.is_backup
+
+    def use_copy(self, folder: Path | None = None) -> None:
+        """From now on, a private copy of the file. It is made in `folder`, and goes on closing."""
+        original = self.backend
+        copy = Path(self._scratch.enter_context(TemporaryDirectory(prefix=DRAFTS, dir=folder)), original.title)
+        copy.touch(0o600)
+        with self.transaction() as connection:
+            connection.execute(select(state.c.revision))  # holds writers off, should it be a registry in use
+            shutil.copyfile(original.place, copy)
+        original.close()
+        self.backend = Sqlite(str(copy))
 
     @classmethod
     def is_vacant(cls, location: str) -> bool:
@@ -42,6 +65,7 @@ class Database:
 
     def close(self) -> None:
         self.backend.close()
+        self._scratch.close()
 
     @property
     def in_transaction(self) -> bool:
@@ -50,6 +74,8 @@ class Database:
     @contextmanager
     def transaction(self, *, write: bool = False) -> Iterator[Connection]:
         """Writers take turns. A transaction begun inside another, on the same thread, is part of it."""
+        if write and self.read_only:
+            raise is_a_backup()
         outer = self._current.connection
         try:
             if outer:
@@ -104,7 +130,10 @@ class Database:
         found, place = self.format(), self.backend.place
         if found is None:
             raise RegistryError(
-                "no-registry", tr("There is no registry at {0}. Create one with 'fingerdesk init'.").format(place)
+                "no-registry",
+                tr("There is no registry at {0}. Create one with 'fingerdesk init', or restore a backup.").format(
+                    place
+                ),
             )
         if found > FORMAT:
             words = tr("{0} was written by a newer fingerdesk. Upgrade this program to open it.")

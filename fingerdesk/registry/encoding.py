@@ -65,6 +65,7 @@ _READERS: dict[str, Callable[[Any], object]] = {
     "removed": lambda rows: tuple(map(RemovedPrint._make, rows)),
     "joined": lambda rows: tuple(map(Joined._make, rows)),
     "copies": tuple,
+    "former_ids": tuple,
     "held_by": tuple,
     "status": Status,
 }

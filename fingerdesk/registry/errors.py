@@ -13,3 +13,9 @@ def locked() -> RegistryError:
 
 def disk_full() -> RegistryError:
     return RegistryError("disk-full", tr("The disk is full, so nothing was saved. Free some space and try again."))
+
+
+def is_a_backup() -> RegistryError:
+    return RegistryError(
+        "is-a-backup", tr("That is the name of a backup, which is only read. Restore it to work with it.")
+    )

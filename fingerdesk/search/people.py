@@ -64,7 +64,7 @@ class PeopleCache:
         return self.by_key.get(self._members.get(record, record))
 
     def with_like_id(self, person_id: str) -> list[Person]:
-        """Whatever their status, and by the IDs of records joined into theirs too."""
+        """Whatever their status, and by their former IDs and those of records joined into theirs too."""
         if self._like is None:
             self._like = {}
             for person in self.by_key.values():
@@ -77,7 +77,7 @@ def searched(person: Person | None) -> tuple[Impression, ...]:
 
 
 def _folded_ids(person: Person) -> set[str]:
-    return {fold_id(person.id), *(fold_id(other.id) for other in person.joined)}
+    return set(map(fold_id, person.every_id))
 
 
 def _index(like: dict[str, set[int]], person: Person) -> None:

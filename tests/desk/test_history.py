@@ -1,5 +1,6 @@
 """Every change can be seen and taken back, but for those that destroy."""
 
+import pytest
 from sqlalchemy import select
 
 from fingerdesk import Consent, Desk, Finger
@@ -148,3 +149,39 @@ def test_an_import_is_undone_as_a_whole_but_for_people_who_have_come_since(desk)
     desk.enroll("1", "", prints(1))
     desk.erase("1")
     assert stored_images(desk) == 6  # the cancelled record of that ID went too
+
+
+def test_undoing_a_new_consent_destroys_nothing(desk):
+    desk.enroll("1", "", prints(1))
+    desk.withdraw("1")
+    desk.record_consent("1", Consent(True, "I agree"))
+    agreed = last_change(desk)
+    desk.enroll("1", "", prints(1))
+    with refused("has-prints"):
+        desk.undo(agreed)
+    assert who(desk, 1) == "1"
+
+
+def test_neither_an_undo_nor_a_separation_loses_a_refusal(desk):
+    desk.enroll("1", "", consent=Consent(False, "I agree"))
+    desk.enroll("2", "")
+    desk.record_consent("2", Consent(False, "I agree"))
+    for person_id in "12":
+        with refused("consent-refused"):
+            desk.undo(last_change(desk, person_id))
+    desk.enroll("3", "", prints(3))
+    desk.enroll("4", "", prints(4, position=LEFT))
+    desk.withdraw(desk.join("3", "4"))
+    assert [person.has_refused for person in desk.separate("3", "4")] == [True, True]
+
+
+@pytest.mark.parametrize("own_prints", [prints(1), []], ids=["enrolled", "on the roster"])
+def test_a_finger_added_during_a_mistaken_join_is_no_plain_match_after_it(desk, own_prints):
+    desk.enroll("1", "Gus", own_prints)
+    desk.enroll("2", "Hal", prints(2, position=LEFT))
+    desk.join("1", "2")
+    desk.enroll("1", "", prints(3, position=Finger.RIGHT_THUMB), same_person=True)
+    desk.separate("1", "2")
+    assert (who(desk, 3), who(desk, 2), desk.person("1").flags[0].kind) == ("review", "2", "taken-while-joined")
+    desk.confirm_prints("1", "Gus is here, and it is his")
+    assert who(desk, 3) == "1"

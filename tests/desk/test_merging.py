@@ -7,7 +7,7 @@ import pytest
 
 from fingerdesk import Consent, Desk, Finger
 from fingerdesk.desk.exchange.merging import MergeReport
-from tests.support import ADMIN, PASSPHRASE, both_engines, ids, prints, sample, who
+from tests.support import ADMIN, PASSPHRASE, both_engines, ids, prints, refused, sample, who
 
 LEFT, THUMB = Finger.LEFT_INDEX, Finger.LEFT_THUMB
 
@@ -240,3 +240,76 @@ def test_a_merge_can_be_previewed_and_leaves_a_safety_copy(desk, other, carry):
     assert done == preview
     desk.restore(Path(done.safety_copy), ADMIN)
     assert (ids(desk), who(desk, 1)) == (["1"], "1")
+
+
+@pytest.mark.parametrize("act", [Desk.erase, Desk.withdraw])
+def test_an_id_that_may_have_changed_hands_destroys_nobody_until_it_is_looked_up(desk, other, carry, act):
+    desk.enroll("7", "Gus", prints(1))
+    other.enroll("7", "Hal", prints(2))
+    desk.people()
+    carry(other, desk)
+    with refused("shared-id"):
+        act(desk, "7")
+    first, second = desk.people()
+    act(desk, "7")
+    if act is Desk.erase:
+        with refused("shared-id"):  # the same command again
+            act(desk, "7")
+    assert (who(desk, 1 + (first.name == "Hal")), desk.person(second).impressions) == ("no-match", second.impressions)
+
+
+def test_an_erasure_names_the_other_record_that_may_be_theirs(desk, other, carry):
+    desk.enroll("2", "Bo", prints(1))
+    other.enroll("22", "Bo", prints(1, (3, 4)))
+    carry(other, desk)
+    person, (remark,) = desk.erase("2")
+    assert (person.label, remark[:7]) == ("Bo (2)", "Bo (22)")
+
+
+@pytest.mark.parametrize("corrected_here", [True, False])
+def test_a_corrected_id_does_not_bring_an_erased_person_back(desk, other, swap, corrected_here):
+    for each, touches in (desk, (0, 1)), (other, (2, 3)):
+        each.enroll("10", "Ana", prints(1, touches))
+    (desk if corrected_here else other).edit("10", new_id="11")
+    desk.erase(desk.people()[0])
+    swap()
+    assert (who(desk, 1), who(other, 1), len(desk.directory().held)) == ("no-match", "no-match", 1)
+
+
+def test_an_erasure_spares_those_here_who_once_had_the_id_or_have_a_former_one(desk, other, swap):
+    for person_id, finger in ("1", 1), ("2", 2):
+        desk.enroll("10", "", prints(finger))
+        desk.edit("10", new_id=person_id)
+    desk.enroll("10", "", prints(3))
+    desk.erase("1")
+    swap()
+    assert [who(other, finger) for finger in (1, 2, 3)] == ["no-match", "2", "10"]
+
+
+@pytest.mark.parametrize(("name", "found"), [("Ana", "no-match"), ("Bo", "10")])
+def test_a_corrected_id_does_not_hide_a_withdrawal(desk, other, swap, name, found):
+    desk.enroll("10", "Ana", prints(1))
+    other.enroll("10", name, prints(2))
+    desk.withdraw(desk.edit("10", new_id="11"))
+    swap()
+    assert (who(other, 2), codes(other, "11")) == (found, ["consent"] * (name == "Ana"))
+
+
+def test_a_removed_finger_comes_back_with_the_doubt_that_it_raised(desk, other, carry):
+    desk.enroll("6", "Ana")
+    carry(desk, other)
+    desk.enroll("6", "", prints(1))
+    left = other.enroll("6", "", prints(2, position=Finger.LEFT_INDEX)).person.impressions
+    carry(other, desk)
+    desk.remove_prints("6", [one.key for one in left], "a slip")
+    desk.undo(desk.history("6")[-1].change)
+    assert (len(desk.person("6").impressions), codes(desk, "6")) == (6, ["no-common-finger"])
+
+
+def test_a_visit_by_a_clock_that_runs_ahead_does_not_hide_todays(desk, monkeypatch):
+    desk.enroll("1", "", prints(1))
+    with monkeypatch.context() as ahead:
+        ahead.setattr("fingerdesk.desk.identification.visits.now", lambda: "2999-01-01T00:00:00+00:00")
+        desk.check_in("1", "seen")
+    today = desk.check_in("1", "seen")
+    assert desk.identify(sample(1, 5)).last_visit == today

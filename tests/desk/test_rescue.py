@@ -1,5 +1,6 @@
 """A sound backup always restores, and backups are made and removed by themselves."""
 
+import os
 import random
 import sqlite3
 from concurrent.futures import ThreadPoolExecutor
@@ -12,6 +13,7 @@ import pytest
 
 from fingerdesk import Desk
 from fingerdesk.desk.backups.restoring import restore_at
+from fingerdesk.desk.records.destroying import destroy_expired
 from fingerdesk.methods.minutiae import Minutiae
 from fingerdesk.model.roles import Credentials
 from fingerdesk.registry import schema
@@ -157,3 +159,55 @@ def test_a_desk_on_an_older_extractor_goes_on_after_a_rebuild(desk, location, mo
         newer.setattr(Minutiae, "version", "minutiae of the future")
         upgraded.rebuild()
     assert who(desk, 1) == "1"
+
+
+def test_prints_that_only_expired_come_back_and_a_restore_names_who_is_left_with_none(desk, tmp_path, monkeypatch):
+    for finger in 1, 2:
+        desk.enroll(str(finger), "", prints(finger))
+    desk.backups.write(tmp_path / "backup")
+    for finger in 1, 2:
+        desk.enroll(str(finger), "", prints(finger, (3, 4)), retake=True)
+    desk.destroy_removed("2")
+    monkeypatch.setattr("fingerdesk.desk.records.destroying.KEPT_DAYS", -1)
+    destroy_expired(desk.ledger)
+    assert not desk.person("1").removed
+    report = desk.restore(tmp_path / "backup", ADMIN)
+    assert (report.printless, report.holds, who(desk, 1), who(desk, 2)) == (["2"], 2, "1", "no-match")
+
+
+def test_a_backup_that_is_later_than_a_rescue_is_removed_in_its_turn(location, tmp_path):
+    with Desk.create(location, PASSPHRASE) as desk:
+        desk.backups.write(tmp_path / "early")
+        desk.enroll("1", "", prints(1))
+        later = desk.backups.write_daily()
+    later = later.rename(later.with_name(f"registry-{date.today() - timedelta(31)}.fdbackup"))
+    Path(location).write_bytes(b"")
+    restore_at(location, ADMIN, tmp_path / "early", ADMIN)
+    with Desk.open(location, PASSPHRASE) as desk:
+        assert list(later.parent.iterdir()) == [later]
+        today = desk.backups.write_daily()
+    assert list(later.parent.iterdir()) == [today]
+
+
+def test_a_backup_or_a_document_given_as_the_registry_is_left_as_it_is(desk, tmp_path):
+    desk.enroll("1", "", prints(1))
+    desk.backups.write(backup := tmp_path / "monday.fdbackup")
+    (notes := tmp_path / "notes.txt").write_text("Not a registry")
+    before = {path: path.read_bytes() for path in (backup, notes)}
+    with Desk.open(backup, PASSPHRASE) as opened, refused("is-a-backup"):
+        assert (ids(opened), who(opened, 1)) == (["1"], "1")
+        opened.enroll("2", "")
+    for path in before:
+        with refused("not-a-registry"):
+            restore_at(str(path), ADMIN, backup, ADMIN, set_aside=True)
+    with refused("would-overwrite"):
+        desk.backups.write(tmp_path / "another.db-journal")
+    assert before == {path: path.read_bytes() for path in before}
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows does not rename a file that is open")
+def test_a_desk_whose_file_was_set_aside_says_so(desk, location, tmp_path):
+    desk.backups.write(tmp_path / "backup")
+    restore_at(location, ADMIN, tmp_path / "backup", ADMIN, set_aside=True)
+    with refused("registry-replaced"):
+        desk.people()

@@ -107,11 +107,8 @@ class ThreeDesks(RuleBasedStateMachine):
         return made
 
     def answers(self, person, consent):
-        return (
-            [("consent" if consent.given else "refusal", record, None) for record in person.own_records]
-            if consent
-            else []
-        )
+        records = person.own_records if consent and consent.given else person.records
+        return [("consent" if consent.given else "refusal", record, None) for record in records] if consent else []
 
     def prints_changed(self, person):
         """What an acknowledged change to a person's prints says that it added and removed."""
@@ -216,7 +213,7 @@ class ThreeDesks(RuleBasedStateMachine):
         person = self.pick(at, anyone)
         if self.attempt(at, lambda desk: desk.withdraw(person) if wholly else desk.destroy_removed(person), person):
             gone = [("destroy", 0, one.key) for one in (*person.removed, *(person.impressions if wholly else ()))]
-            withdrawn = [(kind, record, None) for record in person.own_records for kind in ("withdrawal", "refusal")]
+            withdrawn = [(kind, record, None) for record in person.records for kind in ("withdrawal", "refusal")]
             self.acknowledge(at, *gone, *(withdrawn if wholly else ()))
 
     @rule(at=DESKS, anyone=ANYONE, another=ANYONE, how=st.sampled_from(["join", "join", "override", "kept_apart"]))
@@ -293,7 +290,9 @@ class ThreeDesks(RuleBasedStateMachine):
         kept |= {act for act in later if act.kind == "refusal" and not self.replaced(at, act, "consent", "refusal")}
         lost = Counter(act.kind for act in later - kept if act.record not in erased)
         assert report.visits == lost["visit"]
-        assert report.people or report.changes or not any(lost[kind] for kind in ("add", "remove", "name", "notes"))
+        hidden = {record for p in self.before.values() if p.status == "cancelled" for record in p.records}
+        work = [act for act in later - kept if act.kind in ("add", "remove", "name", "notes")]
+        assert report.people or report.changes or all(act.record in erased | hidden for act in work)
         self.set_aside |= later - kept
         self.known[at] = self.backed_up[at] | kept
         self.acknowledge(at, ("restore", 0, None))

@@ -1,5 +1,6 @@
 """Slips, odd orders and other desks, through the real window."""
 
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -274,3 +275,31 @@ def test_a_damaged_registry_is_restored_from_the_sign_in_window(qtbot, location,
     dialog.reject()
     with Desk.open(location, PASSPHRASE) as desk:
         assert (ids(desk), "hunter2" in settings.value("registry")) == (["1"], False)
+
+
+@pytest.mark.parametrize("change", [Desk.erase, partial(Desk.edit, new_id="009")], ids=["erased", "renumbered"])
+@pytest.mark.parametrize("noticed", [True, False])
+def test_an_open_enrollment_does_not_outlive_its_record(at_work, desk, change, noticed):
+    at_work.window.workspace._timer.stop()
+    at_work.menu("Enroll")
+    at_work.type("ID", "002")
+    at_work.click("Agrees")
+    at_work.take(3, 0, 1, 2)
+    at_work.take(4, 0, 1, 2)
+    change(desk, "002")
+    at_work.catch_up() if noticed else at_work.click("Save")
+    assert (at_work.headline, at_work.named("ID").text(), who(desk, 3)) == ("Not saved", "", "no-match")
+    assert not at_work.window.enroll.session.draft.fingers
+
+
+def test_a_finger_of_uncertain_owner_is_settled_in_people(at_work, desk):
+    desk.join("001", "002")
+    desk.enroll("001", "", prints(3, position=Finger.RIGHT_THUMB), same_person=True)
+    desk.separate("001", "002")
+    at_work.catch_up()
+    at_work.choose("Ana")
+    at_work.click("Review…")
+    at_work.click("Remove the finger…")
+    at_work.type("Reason", "It is Bo's")
+    at_work.click("Remove")
+    assert (who(desk, 1), who(desk, 3)) == ("001", "no-match")

@@ -172,7 +172,7 @@ def test_an_upgrade_that_is_killed_at_any_moment_leaves_it_whole(engine, request
             ours.recv()
             length = time.monotonic() - started
         else:
-            time.sleep(rng.uniform(0, length) * rng.random())
+            time.sleep(rng.uniform(0, length) * rng.random() * (number > 1))  # one is sure to be early
             worker.kill()
         worker.join()
         with closing(Database(location)) as database:
@@ -181,3 +181,9 @@ def test_an_upgrade_that_is_killed_at_any_moment_leaves_it_whole(engine, request
             check_whole(desk)
     print(f"{KILLS} kills; registries left at each format: {dict(formats)}")
     assert formats[1] > 0
+
+
+def test_a_backup_that_is_opened_as_a_registry_is_whole_and_stays_as_that_release_wrote_it(tmp_path):
+    with Desk.open(copy := shutil.copy(BACKUP, tmp_path / "monday.backup"), PASSPHRASE) as desk:
+        check_whole(desk)
+    assert copy.read_bytes() == BACKUP.read_bytes()

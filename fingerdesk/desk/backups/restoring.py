@@ -4,7 +4,7 @@ from contextlib import closing, suppress
 from pathlib import Path
 
 from fingerdesk.desk.backups.schedule import Backups
-from fingerdesk.desk.backups.survey import RestoreReport, Survey, survey
+from fingerdesk.desk.backups.survey import RestoreReport, survey
 from fingerdesk.desk.ledger.ledger import Ledger
 from fingerdesk.desk.ledger.uniting import Source, add_erasures, add_histories, new_erasures, take_in
 from fingerdesk.language import tr
@@ -46,7 +46,7 @@ def restore(
             add_histories(ledger, found.kept)
             take_in(ledger, source, source.records, progress)
             ledger.settle(progress)
-            session.log(Action.RESTORED)
+            ledger.note_upheaval(Action.RESTORED)
     return found.report
 
 
@@ -70,6 +70,7 @@ def restore_at(
 ) -> RestoreReport:
     """Whatever state the registry is in. `set_aside` treats it as beyond repair, as when no passphrase opens it."""
     with closing(Database(location)) as database:
+        database.backend.require_replaceable()
         session = Session(database)
         if Database.is_vacant(location):
             cut_short = any(file.exists() for file in database.backend.files[:1])
@@ -93,14 +94,8 @@ def _rescue(
     with closing(Database(location)) as target:
         folder = target.backend.folder
     with open_backup(path, *theirs, folder, progress, copied=True) as staged:
-        found = Survey()
-        if damaged:
-            found = (
-                survey(Registry(damaged), Source.of(staged), progress)
-                if damaged.keyring.current
-                else Survey(RestoreReport(unread=True))
-            )
-            found.report.rescued = True
+        found = survey(Registry(damaged) if damaged else None, Source.of(staged), progress)
+        found.report.rescued = damaged is not None
         if dry_run:
             return found.report
         with (ledger := Ledger(staged.session)).writing():

@@ -19,7 +19,7 @@ from fingerdesk.model.actions import Action
 from fingerdesk.model.errors import FingerdeskError, RegistryError
 from fingerdesk.model.roles import Role
 from fingerdesk.model.rules import KEPT_DAYS
-from fingerdesk.registry.backup.writing import is_own_backup, write_backup
+from fingerdesk.registry.backup.writing import is_own_backup, was_made_here, write_backup
 from fingerdesk.runtime import Progress, no_progress
 
 REFRESH = 3 * 3600  # seconds after which today's backup is written again, so that it holds most of the day
@@ -101,7 +101,9 @@ class Backups:
                 found for folder in {self.folder, beside / "backups"} for found in self._dated(folder, stem + DAILY)
             ]
             expired = [
-                path for day, path in (*daily, *self._dated(beside, SAFETY)) if day < oldest and self._is_own(path)
+                path
+                for day, path in (*daily, *self._dated(beside, SAFETY))
+                if day < oldest and was_made_here(self._ledger.session.twin(), path)
             ]
             for path in expired + [path for day, path in self._dated(beside, stem + SET_ASIDE) if day < oldest]:
                 path.unlink()

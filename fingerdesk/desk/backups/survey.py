@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from dataclasses import dataclass, field
+from datetime import datetime
 
 from fingerdesk.desk.ledger.uniting import Source
 from fingerdesk.language import tr
@@ -13,6 +14,7 @@ from fingerdesk.model.history.record import Record
 from fingerdesk.model.records import now
 from fingerdesk.model.text import some_of
 from fingerdesk.registry import schema
+from fingerdesk.registry.audit import latest_entries
 from fingerdesk.registry.encoding import Absent, decode_history
 from fingerdesk.registry.keyring import NO_SECRET
 from fingerdesk.registry.store import BATCH, ROWS, Registry, batches, read_row
@@ -24,6 +26,9 @@ class RestoreReport:
     people: list[str] = field(default_factory=list)  # the IDs of those enrolled since the backup
     changes: int = 0  # made since to the others
     visits: int = 0
+    printless: list[str] = field(default_factory=list)  # the IDs of those who have prints now, and would have none
+    made: str = ""  # when the backup was
+    holds: int = 0  # people in it
     unread: bool = False  # damage hid some records, and with them any erasures and withdrawals
     rescued: bool = False  # the registry was beyond repair, so the backup's operators and audit trail came too
     safety_copy: str = ""  # where the registry as it was is kept
@@ -35,6 +40,8 @@ class RestoreReport:
         if self.people or self.changes or self.visits:
             words = tr("Work done since the backup is set aside. People: {0}. Changes to others: {1}. Visits: {2}.")
             lines.append(words.format(some_of(self.people), self.changes, self.visits))
+        if self.printless:
+            lines.append(tr("People who are left with no prints: {0}.").format(some_of(self.printless)))
         if self.unread:
             lines.append(
                 tr(
@@ -47,6 +54,11 @@ class RestoreReport:
                 tr("The operators and their passphrases are those of the backup. Remove again any who have left.")
             )
         return lines or [tr("No later work is set aside.")]
+
+    @property
+    def words(self) -> list[str]:
+        made = f"{datetime.fromisoformat(self.made).astimezone():%Y-%m-%d %H:%M}"
+        return [tr("The backup is of {0}. People in it: {1}.").format(made, self.holds), *self.warnings]
 
     @property
     def outcome(self) -> str:
@@ -65,9 +77,16 @@ class Survey:
     others: list[int] = field(default_factory=list)  # every record that is not erased
 
 
-def survey(registry: Registry, backup: Source, progress: Progress) -> Survey:
-    found = Survey()
+def survey(registry: Registry | None, backup: Source, progress: Progress) -> Survey:
+    """There is no `registry` at a new desk."""
+    with backup.registry.session.reading() as connection:
+        made = next(latest_entries(connection, backup.registry.keyring)).time
+    found = Survey(RestoreReport(made=made, holds=backup.people))
+    if registry is None:
+        return found
     try:
+        if not registry.keyring.current:
+            raise Damaged
         with registry.session.reading() as connection:
             rows = connection.execute(ROWS).all()
     except Damaged:
@@ -104,7 +123,8 @@ def _compare(registry: Registry, backup: Source, theirs: set[int], batch: list[i
     for key, data in ours.items():
         if data != earlier.get(key):
             record = Record(decode_history(key, data))
-            known = {change.key for change in decode_history(key, earlier[key]).changes} if key in earlier else set()
+            then = decode_history(key, earlier[key]) if key in earlier else History(key)
+            known = {change.key for change in then.changes}
             kept = _irrevocable(record, known, theirs, registry.session.operator.name)
             if kept:
                 found.kept.append(kept)
@@ -112,17 +132,21 @@ def _compare(registry: Registry, backup: Source, theirs: set[int], batch: list[i
             lost = [c for c in record.history.changes if c.key not in known and c.values and c not in whole]
             if key in earlier:
                 found.report.changes += len(lost)
+                if record.prints and not Record(then.adding(whole)).prints:
+                    found.report.printless.append(record.value(Detail.ID))
+            elif kept and Record(kept).value(Detail.ID):  # a refusal keeps them
+                found.report.changes += len(lost)
             elif lost and (person_id := record.value(Detail.ID)) and not record.is_cancelled:
                 found.report.people.append(person_id)
 
 
 def _irrevocable(record: Record, known: set[int], theirs: set[int], operator: str) -> History | None:
-    """Its refusals and destroyed prints. The other changes stay as empty links, so that their order is not lost.
+    """Its refusals, and the prints destroyed on purpose. Other changes stay as empty links, to keep their order.
 
     A join that is set aside is undone too. Otherwise the next merge would bring it back.
     """
     refusals = [e for e in record.timeline.standing(Detail.CONSENT) if e.value and not e.value["given"]]
-    refusals += [e for e in record.timeline.entries.get(Detail.CONSENT, []) if e.value and e.value["withdrawn"]]
+    refusals += record.withdrawals
     stays = {(entry.change.key, Detail.CONSENT.value) for entry in refusals}
     if not known:  # the backup lacks the record, so its refusal needs an ID and a name to stand under
         details = (Detail.ID, Detail.NAME) if refusals else ()
@@ -132,7 +156,8 @@ def _irrevocable(record: Record, known: set[int], theirs: set[int], operator: st
         values = {
             detail: value
             for detail, value in change.values.items()
-            if (change.key, detail) in stays or (value == DESTROYED and detail.startswith(Detail.PRINT))
+            if (change.key, detail) in stays
+            or (value == DESTROYED and change.what in (Action.WITHDRAWN, Action.DESTROYED))
         }
         changes.append(change._replace(values=values, reason=change.reason if values else ""))
     for other, link in record.links.items():

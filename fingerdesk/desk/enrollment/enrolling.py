@@ -8,7 +8,7 @@ from fingerdesk.desk.enrollment.retaking import NewPrints, retaken
 from fingerdesk.desk.enrollment.touches import FingerPrints, sound_touches
 from fingerdesk.desk.ledger.ledger import Ledger
 from fingerdesk.desk.ledger.saving import Proposal, save
-from fingerdesk.desk.records.parts import on_own_records, removing, stamped
+from fingerdesk.desk.records.parts import answering, on_own_records, removing
 from fingerdesk.language import tr
 from fingerdesk.methods.sample import Refusal, Sample
 from fingerdesk.model.actions import Action
@@ -71,7 +71,8 @@ def enroll(
             groups, replaced = retaken(holder, groups, derivation)
         prints, new_images = _placed(person, groups, derivation), {one.digest for group in groups for one in group}
         parts = combined(
-            on_own_records(person, _details(ledger, holder, person_id, name, options)),
+            on_own_records(person, _details(holder, person_id, name, options)),
+            answering(ledger, person, options.get("consent")),
             *({one.record: {Detail.PRINT.of(one.key): described(one)}} for one in prints),
             removing(derivation, person, [one for one in replaced if one.digest not in new_images]),
         )
@@ -112,7 +113,7 @@ def _holder(
     return next(iter(named), None)
 
 
-def _details(ledger: Ledger, holder: Person | None, person_id: str, name: str, options: EnrollmentOptions) -> Values:
+def _details(holder: Person | None, person_id: str, name: str, options: EnrollmentOptions) -> Values:
     """What the record already says is not overwritten."""
     known = holder or Person("")
     texts = (
@@ -121,8 +122,6 @@ def _details(ledger: Ledger, holder: Person | None, person_id: str, name: str, o
         (Detail.NOTES, clean_notes(options.get("notes", "")), known.notes),
     )
     values: Values = {detail: new for detail, new, old in texts if new and not old}
-    if consent := options.get("consent"):
-        values[Detail.CONSENT] = stamped(ledger, consent)
     for finger, reason in options.get("exceptions", ()):
         if (finger, reason := clean_reason(reason)) not in known.exceptions:
             values[Detail.EXCEPTION.of(finger)] = reason

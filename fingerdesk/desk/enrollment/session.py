@@ -20,6 +20,8 @@ from fingerdesk.model.refusals import AlreadyEnrolled, ConsentRefused
 from fingerdesk.model.text import clean_id, clean_reason
 from fingerdesk.search.comparing import find_enrolled
 
+Holding = tuple[str, Person | None]  # an ID, and whose it is
+
 
 class IdStatus(StrEnum):
     NEW = "new"
@@ -36,6 +38,12 @@ def id_status(directory: Directory, typed: str) -> tuple[IdStatus, Person | None
     if person.has_refused:
         return IdStatus.REFUSED, person
     return IdStatus.ENROLLED if person.impressions else IdStatus.ON_ROSTER, person
+
+
+class HolderChanged(FingerdeskError):
+    def __init__(self) -> None:
+        words = tr("The record that had this ID has been erased or given another ID, so nothing was saved.")
+        super().__init__("changed-elsewhere", words)
 
 
 class Unanswered(FingerdeskError):
@@ -64,7 +72,16 @@ class EnrollmentSession:
         self._ledger = ledger
         self.draft = EnrollmentDraft()
         self._answers = Answers()
+        self._shown: Holding = "", None
         self._apart: dict[int, tuple[Person, str]] = {}  # those with like fingers who are other people, and why
+
+    def look_up(self, directory: Directory, typed: str) -> tuple[IdStatus, Person | None]:
+        """What the operator is told of the ID. Raises if it has left the record that they were told of."""
+        shown, self._shown = self._shown, ("", None)
+        status, person = id_status(directory, typed)
+        self._shown = clean_id(typed), None if status is IdStatus.SIMILAR else person
+        _require_same_holder(shown, *self._shown)
+        return status, person
 
     def answer(self, person_id: str, **answers: Any) -> None:
         self._answers = replace(self._answered(person_id), **answers)
@@ -124,6 +141,7 @@ class EnrollmentSession:
         answers = self._answered(person_id)
         with self._ledger.reading() as people:
             holder = people.by_id.get(answers.person_id)
+        _require_same_holder(self._shown, answers.person_id, holder)
         if consent is None and not (holder and holder.consent and holder.consent.given):
             raise Unanswered
         if holder and holder.has_refused and consent and consent.given and holder != answers.consents_now:
@@ -141,3 +159,8 @@ class EnrollmentSession:
         if answers.override:
             options["override"] = answers.override
         return enroll(self._ledger, person_id, name, self.draft.fingers, options)
+
+
+def _require_same_holder(shown: Holding, person_id: str, holder: Person | None) -> None:
+    if shown[0] == person_id and shown[1] and not (holder and shown[1].key in holder.records):
+        raise HolderChanged

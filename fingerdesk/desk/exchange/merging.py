@@ -44,11 +44,15 @@ class MergeReport:
             self.added, self.updated, self.erased, self.visits
         )
         more = {
-            tr("Flagged, with no plain match until settled: {0}."): [one for one, _, _ in self.flagged],
-            tr("Listed for a look: {0}."): [one for one, _, _ in self.conflicts],
+            tr("Flagged, with no plain match until settled: {0}."): _ids(self.flagged),
+            tr("Listed for a look: {0}."): _ids(self.conflicts),
             tr("Held back for an administrator, as they may be erased people: {0}."): self.held,
         }
         return [counts, *(words.format(some_of(ids)) for words, ids in more.items() if ids)]
+
+
+def _ids(findings: list[Finding]) -> list[str]:
+    return list({person_id for *pair, _ in findings for person_id in pair if person_id})
 
 
 class _OnlyTried(Exception):
@@ -79,7 +83,7 @@ def merge(
                 _count(report, before, people)
             if dry_run:
                 raise _OnlyTried
-            ledger.session.log(Action.MERGED)
+            ledger.note_upheaval(Action.MERGED)
     return report
 
 

@@ -27,7 +27,7 @@ def search(ledger: Ledger, sample: Sample, k: int, doubt: Verdict | None, earlie
         verdicts.append(_search_finger(ledger, finger, k, doubt, earlier, len(fingers)))
         doubt = verdicts[-1] if verdicts[-1].awaits_second_finger else doubt
     best = _surest(verdicts)
-    if best.person and any(_rules_out(other, best.person) for other in verdicts):
+    if best.person and any(other.code == Ground.ANOTHER_PERSON or _rules_out(other, best.person) for other in verdicts):
         return verdict_on(Ground.ANOTHER_PERSON, [best.person], best.poll, best.probe, "")
     return best
 
@@ -68,7 +68,7 @@ def deciding_finger(sample: Sample, verdict: Verdict) -> Sample:
 
 def _rules_out(verdict: Verdict, person: Person) -> bool:
     """Whether that print surely matched, and matched only other people."""
-    sure = verdict.person is not None or verdict.code in (Ground.FLAGGED, Ground.SEVERAL_MATCHES, Ground.ANOTHER_PERSON)
+    sure = verdict.person is not None or verdict.code in (Ground.FLAGGED, Ground.SEVERAL_MATCHES)
     named = [verdict.person] if verdict.person else verdict.finalists
     return sure and all(other.key not in person.records for other in named)
 

@@ -9,7 +9,7 @@ from fingerdesk.desk.ledger.ledger import Ledger, Who
 from fingerdesk.methods.sample import Sample
 from fingerdesk.model.actions import Action
 from fingerdesk.model.errors import NotAllowed, RegistryError
-from fingerdesk.model.records import How, Person, Visit, local_day, new_key, now
+from fingerdesk.model.records import How, Person, Visit, last_visit, local_day, new_key, now
 from fingerdesk.model.text import clean_reason
 from fingerdesk.model.verdict import Verdict
 
@@ -66,7 +66,7 @@ def _visited(ledger: Ledger, verdict: Verdict, person: Person, how: How | None, 
 
     nearest = next((c.impression for c in verdict.poll.candidates if c.person.key == person.key), None)
     owner = person.impression(nearest).record if nearest else person.key
-    last = next(reversed(ledger.registry.visits(person.records)), None)
+    last = last_visit(ledger.registry.visits(person.records))
     return _recorded(replace(verdict, last_visit=last), record)
 
 

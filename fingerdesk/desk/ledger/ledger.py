@@ -136,6 +136,11 @@ class Ledger:
             words += " " + tr("Did you mean {0}?").format(", ".join(near))
         raise FingerdeskError("no-such-person", words)
 
+    def note_upheaval(self, action: Action, *records: int) -> None:
+        """Audit what may give an ID to another person. The next look is then a new one."""
+        self.session.log(action, *records)
+        self._looks.clear()
+
     def note_look(self, action: Action, *records: int) -> None:
         """Audit what was only read. A registry that cannot be written can still be read."""
         with self.turn, suppress(RegistryError):

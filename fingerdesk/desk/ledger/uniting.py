@@ -7,7 +7,7 @@ from fingerdesk.desk.ledger.ledger import Ledger
 from fingerdesk.model.history.changes import History
 from fingerdesk.model.history.erasures import Digests, Erasures
 from fingerdesk.model.history.record import Record
-from fingerdesk.model.records import Person
+from fingerdesk.model.records import Person, Status
 from fingerdesk.model.rules import in_use
 from fingerdesk.registry import schema
 from fingerdesk.registry.backup.copying import copy_rows
@@ -25,13 +25,15 @@ class Source(NamedTuple):
     records: list[int]
     erasures: dict[int, Digests]
     in_use: set[int]  # impressions
+    people: int
 
     @classmethod
     def of(cls, registry: Registry) -> "Source":
         rows = registry.changed_rows(-1)[1]
         erasures = {key: row for key, row in rows.items() if isinstance(row, frozenset)}
         people = [row for row in rows.values() if isinstance(row, Person)]
-        return cls(registry, [key for key in rows if key in registry.keyring.secrets], erasures, in_use(people))
+        records = [key for key in rows if key in registry.keyring.secrets]
+        return cls(registry, records, erasures, in_use(people), sum(p.status is Status.ENROLLED for p in people))
 
 
 def new_erasures(ledger: Ledger, erasures: Mapping[int, Digests]) -> dict[int, Digests]:
@@ -49,7 +51,7 @@ def add_erasures(ledger: Ledger, erasures: Mapping[int, Digests], ids: Collectio
         return
     if ids is None:
         (incoming := Erasures()).add(0, frozenset().union(*erasures.values()))
-        ids = [person.given_id for person in ledger.people.by_key.values() if incoming.of_id(person.given_id)]
+        ids = [given for person in ledger.people.by_key.values() for given in person.every_id if incoming.of_id(given)]
     (derivation := ledger.derivation()).read(erasures, ids)
     records = derivation.records()
     left = [record for key, record in records.items() if key not in erasures]

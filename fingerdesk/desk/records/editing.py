@@ -4,7 +4,7 @@ from collections.abc import Collection
 
 from fingerdesk.desk.ledger.ledger import Ledger, Who
 from fingerdesk.desk.ledger.saving import Proposal, save
-from fingerdesk.desk.records.parts import on_own_records, removing, stamped
+from fingerdesk.desk.records.parts import answering, on_own_records, removing
 from fingerdesk.language import tr
 from fingerdesk.model.actions import Action
 from fingerdesk.model.errors import FingerdeskError
@@ -44,7 +44,7 @@ def record_consent(ledger: Ledger, who: Who, consent: Consent) -> Person:
     ledger.prepare()
     with ledger.writing():
         person = ledger.find(who, "label", "consent")
-        parts = on_own_records(person, {Detail.CONSENT: stamped(ledger, consent)})
+        parts = answering(ledger, person, consent)
         save(ledger, Proposal(Action.CONSENTED if consent.given else Action.REFUSED, parts))
         return ledger.find(person)
 

@@ -14,11 +14,15 @@ def on_own_records(person: Person, values: Values) -> Parts:
     return combined(dict.fromkeys(person.own_records, values))
 
 
-def stamped(ledger: Ledger, consent: Consent) -> Values:
+def answering(ledger: Ledger, person: Person, consent: Consent | None) -> Parts:
+    """A refusal is put on the joined records too, so that separating one does not lose it."""
+    if consent is None:
+        return {}
     wording, guardian = clean_notes(consent.wording), clean_name(consent.guardian)
-    return consent._replace(
-        wording=wording, guardian=guardian, operator=ledger.session.operator.name, time=now()
-    )._asdict()
+    stamped = consent._replace(wording=wording, guardian=guardian, operator=ledger.session.operator.name, time=now())
+    return {
+        key: {Detail.CONSENT: stamped._asdict()} for key in (person.own_records if consent.given else person.records)
+    }
 
 
 def removing(derivation: Derivation, person: Person, impressions: Collection[Impression]) -> Parts:

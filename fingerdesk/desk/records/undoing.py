@@ -19,7 +19,7 @@ from fingerdesk.model.text import clean_notes
 from fingerdesk.registry.encoding import decode_history
 from fingerdesk.runtime import Progress, with_progress
 
-FINAL = Action.WITHDRAWN, Action.DESTROYED, Action.RELEASED, Action.MIGRATED
+FINAL = Action.WITHDRAWN, Action.DESTROYED, Action.EXPIRED, Action.RELEASED, Action.MIGRATED
 GROUPING = Detail.LINK, Detail.CONFIRMED, Detail.OVERRIDDEN
 
 

@@ -90,7 +90,7 @@ def restore(workspace: Workspace, parent: QWidget) -> None:
         "The people here are replaced by those in {0}. A safety copy is made first, and erased people stay erased."
     )
     with_backup(
-        parent, workspace.chores, tr("Restore"), intro, workspace.desk.restore, lambda report: report.warnings, done
+        parent, workspace.chores, tr("Restore"), intro, workspace.desk.restore, lambda report: report.words, done
     )
 
 

@@ -155,7 +155,7 @@ class SignIn(QDialog):
         )
         if self._is_new:
             intro = tr("This desk starts from {0}, with its operators and their passphrases.")
-        with_backup(self, self._lane, tr("Restore"), intro, restore, lambda report: report.warnings, done)
+        with_backup(self, self._lane, tr("Restore"), intro, restore, lambda report: report.words, done)
 
     def _ask_for_recovery_key(self) -> None:
         def prepare() -> Work:

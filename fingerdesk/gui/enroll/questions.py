@@ -69,7 +69,7 @@ class Questions:
 
         def ask(pairing: Pairing) -> None:
             why = tr("This finger is already enrolled. Ask the person, and compare the two prints.")
-            who = " ".join(map(isolated, filter(None, self.typed))) or tr("the person at the desk")
+            who = person_name(Person(*self.typed)) if self.typed[0].strip() else tr("the person at the desk")
             answers = [
                 Answer(
                     tr("It is them: use the enrolled record"),

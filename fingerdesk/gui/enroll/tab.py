@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QWidget
 
 from fingerdesk.desk.enrollment.draft import DEFAULT_FINGERS, IMPRESSIONS_WANTED, EnrollmentDraft
 from fingerdesk.desk.enrollment.enrolling import Enrollment
-from fingerdesk.desk.enrollment.session import IdStatus, Unanswered, id_status
+from fingerdesk.desk.enrollment.session import HolderChanged, IdStatus, Unanswered
 from fingerdesk.gui.enroll.hands import Hands
 from fingerdesk.gui.enroll.questions import Questions
 from fingerdesk.gui.widgets.consent_box import ConsentBox
@@ -114,7 +114,7 @@ class EnrollTab(QWidget):
     def _look_up(self) -> None:
         """Say whose the ID is. Someone on the roster need not be typed again."""
         try:
-            status, person = id_status(self._workspace.directory, self._id.text())
+            status, person = self.session.look_up(self._workspace.directory, self._id.text())
             words = {
                 IdStatus.NEW: tr("A new ID."),
                 IdStatus.SIMILAR: tr("A new ID, but easily taken for that of {0}."),
@@ -122,6 +122,9 @@ class EnrollTab(QWidget):
                 IdStatus.ENROLLED: tr("Already enrolled, with prints: {0}."),
                 IdStatus.REFUSED: tr("Known, and has refused consent: {0}."),
             }[status].format(person and person_name(person))
+        except HolderChanged as error:
+            self._not_saved(error)
+            return
         except FingerdeskError as error:
             status, person, words = (
                 IdStatus.NEW,
@@ -256,6 +259,8 @@ class EnrollTab(QWidget):
 
     def _not_saved(self, error: Exception) -> None:
         self._saving = False
+        if isinstance(error, HolderChanged):
+            self._start_over()
         self._warn(tr("Not saved"), explain(error))
         if isinstance(error, Unanswered):
             self._consent.setFocus()

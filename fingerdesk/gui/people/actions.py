@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QWidget
 
 from fingerdesk.desk.enrollment.session import Unanswered
 from fingerdesk.desk.exchange.exporting import export_person
-from fingerdesk.desk.records.destroying import erasure_limits
+from fingerdesk.desk.records.destroying import erasure_leaves, erasure_limits
 from fingerdesk.gui.exchange.exporting import TEMPLATE_FORMATS, export_as
 from fingerdesk.gui.widgets.consent_box import ConsentBox
 from fingerdesk.gui.widgets.dialogs import confirm, tell
@@ -112,11 +112,18 @@ def withdraw(workspace: Workspace, parent: QWidget, person: Person) -> None:
 
 def erase(workspace: Workspace, parent: QWidget, person: Person) -> None:
     question = tr("Erase {0}, with their prints and visits? This cannot be undone.")
-    _destroy(workspace, parent, question, tr("Erase"), workspace.desk.erase, person)
+    leaves = erasure_leaves(person, workspace.directory.by_key)
+    _destroy(workspace, parent, question, tr("Erase"), workspace.desk.erase, person, *leaves)
 
 
 def _destroy(
-    workspace: Workspace, parent: QWidget, question: str, verb: str, act: Callable[[Person], object], person: Person
+    workspace: Workspace,
+    parent: QWidget,
+    question: str,
+    verb: str,
+    act: Callable[[Person], object],
+    person: Person,
+    *remarks: str,
 ) -> None:
     def done(_: object) -> None:
         workspace.present(None)  # it may be their print
@@ -125,7 +132,7 @@ def _destroy(
 
     confirm(
         parent,
-        question.format(person_name(person)),
+        "\n\n".join([question.format(person_name(person)), *remarks]),
         verb,
         lambda: workspace.errands.run(verb, lambda _: act(person), done),
     )

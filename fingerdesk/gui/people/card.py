@@ -11,7 +11,7 @@ from fingerdesk.language import tr
 from fingerdesk.logs import explain
 from fingerdesk.methods.sample import picture_of
 from fingerdesk.model.prints import Array
-from fingerdesk.model.records import Consent, Person, Visit
+from fingerdesk.model.records import Consent, Person, Visit, last_visit
 
 VISITS_SHOWN = 50
 
@@ -54,7 +54,7 @@ class PersonCard(QWidget):
         lines = [
             person_name(person),
             *(concern.words for concern in self._workspace.directory.concerns(person)),
-            last_seen(visits[-1] if visits else None),
+            last_seen(last_visit(visits)),
             *(tr("Also enrolled as {0}.").format(person_name(other)) for other in person.joined if other.id),
             self._describe(person.consent),
             *(f"{finger_name(exception.finger)}: {isolated(exception.reason)}" for exception in person.exceptions),

@@ -34,12 +34,14 @@ class Review:
         concern = self.workspace.directory.concerns(self.person)[0]
         if concern.other:
             self.compare(concern.other, concern)
+        elif concern.flag and len(concern.flag.impressions) < 2:
+            self._whose(concern.words, concern.flag)
         elif concern.flag:
             self._compare_own(concern.words, concern.flag)
         elif concern.code == HELD:
             self._held(concern.words)
         elif concern.code == Detail.CONSENT:
-            actions.record_consent(self.workspace, self.parent, self.person, concern.words)
+            self._consent(concern.words)
         else:
             self._choose(concern)
 
@@ -65,6 +67,9 @@ class Review:
                 answers.append(
                     Answer(tr("Keep apart"), "call-split", self._saving(partial(desk.keep_apart, person, other)))
                 )
+            if concern and not concern.flag:
+                edit = partial(actions.edit, self.workspace, self.parent, person)
+                answers.append(Answer(tr("Change the left ID…"), "pencil", lambda _: edit(), needs_reason=False))
             names = person_name(person), person_name(other)
             ReviewDialog(self.parent, " ".join(filter(None, why)), names, comparison.pairing, answers)
 
@@ -103,6 +108,30 @@ class Review:
         desk, person = self.workspace.desk, self.person
         sides = [person.listed(key) for key in flag.impressions[:2]]
         self.workspace.errands.run(tr("Comparing"), lambda _: pair_enrolled(desk, *sides), ask)
+
+    def _whose(self, why: str, flag: ReviewFlag) -> None:
+        def with_reason(verb: str, change: Callable[[str], object]) -> Callable[[], object]:
+            return partial(ask_reason, self.parent, self.workspace.errands, verb, intro, change, self.workspace.changed)
+
+        desk, person, one = self.workspace.desk, self.person, self.person.listed(flag.impressions[0])
+        intro = f"{person_name(person)}: {why}\n\n{finger_name(one.finger)}, {moment_in_time(one.taken)}"
+        answers = {
+            tr("Remove the finger…"): with_reason(
+                tr("Remove"), partial(desk.remove_prints, person, person.taken_with(one))
+            ),
+            tr("It is theirs…"): with_reason(tr("Confirm"), partial(desk.confirm_prints, person)),
+        }
+        offer(self.parent, intro, answers)
+
+    def _consent(self, why: str) -> None:
+        """Two desks' records of one ID may be two people, of whom only one refused."""
+        about = self.workspace, self.parent, self.person
+        ask = partial(actions.record_consent, *about, why)
+        if self.person.copies:
+            answers = {tr("Ask them again…"): ask, tr("They are two people…"): partial(actions.separate, *about)}
+            offer(self.parent, f"{person_name(self.person)}\n\n{why}", answers)
+        else:
+            ask()
 
     def _held(self, why: str) -> None:
         workspace, parent, person = self.workspace, self.parent, self.person

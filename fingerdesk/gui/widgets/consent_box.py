@@ -22,6 +22,7 @@ class ConsentBox(QFrame):
         for answer, text in enumerate([tr("&Agrees"), tr("A &guardian agrees"), tr("Ref&uses")]):
             self._answers.addButton(QRadioButton(text), answer)
         self._guardian = field(tr("Guardian"), tr("The guardian's name"))
+        self._guardian.setMinimumWidth(self.fontMetrics().horizontalAdvance(self._guardian.placeholderText()) + 24)
         self.setLayout(
             column(self._question, row(*self._answers.buttons(), (self._guardian, 1), spacing=14), margin=8, spacing=4)
         )

@@ -1,4 +1,4 @@
-"""All that an erasure leaves: the record's random key, and a keyed digest of its ID."""
+"""All that an erasure leaves: the record's random key, and a keyed digest of each ID that it has had."""
 
 import hmac
 from collections.abc import Collection

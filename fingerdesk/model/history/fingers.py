@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
 from fingerdesk.model.actions import Action
-from fingerdesk.model.history.changes import Change, Detail
+from fingerdesk.model.history.changes import Change, Detail, Link
 from fingerdesk.model.history.facts import Facts
 from fingerdesk.model.history.grouping import Group
 from fingerdesk.model.history.timeline import Entry, Timeline
@@ -49,8 +49,9 @@ def _flag(kind: FlagKind, sides: Iterable[_Side]) -> ReviewFlag:
 def sort_fingers(group: Group, facts: Facts) -> tuple[list[Impression], list[ReviewFlag]]:
     """The person's impressions, with mixed-up hands put right, and the doubts that they raise."""
     enrollments = _enrollments(group)
+    strays = list(_taken_while_joined(group, enrollments, facts)) if any(r.links for r in group.records) else []
     if len(enrollments) < 2:
-        return list(group.prints.values()), []
+        return list(group.prints.values()), strays
     fingers = _named_fingers(group, enrollments, facts)
     names = {one.key: side.prints[0].finger for side in fingers for one in side.prints}
     impressions: dict[str, Impression] = {}  # two desks may have enrolled the same file
@@ -59,7 +60,7 @@ def sort_fingers(group: Group, facts: Facts) -> tuple[list[Impression], list[Rev
     flags = list(_differing(group, fingers))
     if not flags and len(people := _connected(group, enrollments, facts)) > 1:
         flags = [_flag(FlagKind.NO_COMMON_FINGER, people)]
-    return list(impressions.values()), flags
+    return list(impressions.values()), flags or strays
 
 
 def _named_fingers(group: Group, enrollments: list[_Side], facts: Facts) -> list[_Side]:
@@ -84,6 +85,23 @@ def _differing(group: Group, fingers: list[_Side]) -> Iterator[ReviewFlag]:
         sides = [side for side in fingers if side.prints[0].finger == finger]
         if len(sides) > 1 and not any(all(_any_in(side, keys) for side in sides) for keys in overridden):
             yield _flag(FlagKind.FINGERS_DIFFER, sides)
+
+
+def _taken_while_joined(group: Group, enrollments: list[_Side], facts: Facts) -> Iterator[ReviewFlag]:
+    """Prints added while another record was joined to this one, which nothing has shown to be this one's since."""
+
+    def was_joined(change: Change, other: int) -> bool:
+        known = [entry for entry in timeline.entries[Detail.LINK.of(other)] if timeline.knew(change, entry.change)]
+        return any(entry.value in (Link.WITH, Link.INTO) for entry in timeline.latest(known))
+
+    timeline = group.timeline
+    parted = [other for other in timeline.about(Detail.LINK) if other not in group.keys]
+    doubted = [side for side in enrollments if any(was_joined(side.changes[0], other) for other in parted)]
+    confirmed = set[int]().union(*_listed(group, Detail.CONFIRMED), *_listed(group, Detail.OVERRIDDEN))
+    sure = [one for side in enrollments for one in side.prints if side not in doubted or one.key in confirmed]
+    for side in doubted:
+        if side.prints and not _any_in(side, confirmed) and not facts.match(side.prints, sure):
+            yield _flag(FlagKind.TAKEN_WHILE_JOINED, [side])
 
 
 def _connected(group: Group, enrollments: list[_Side], facts: Facts) -> list[_Side]:

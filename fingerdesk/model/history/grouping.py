@@ -45,17 +45,26 @@ class Group:
         """Past ones too, so that a corrected name still agrees with another desk's copy of the roster."""
         return {fold(entry.value) for entry in self.timeline.entries.get(Detail.NAME, []) if entry.value}
 
+    @property
+    def ids(self) -> set[str]:
+        """Past ones too."""
+        return {entry.value for entry in self.timeline.entries.get(Detail.ID, []) if entry.value}
+
+    @property
+    def has_refused(self) -> bool:
+        return any(entry.value and not entry.value["given"] for entry in self.timeline.standing(Detail.CONSENT))
+
     def links_to(self, other: "Group") -> set[Link]:
         return {link for record in self.records for key, link in record.links.items() if key in other.keys}
 
     def held_by(self, erasures: Erasures) -> set[int]:
-        """The erased records that this had the ID of, or was joined to, unknown to the desk that erased them."""
+        """The erased records that this has had an ID of, or was joined to, unknown to the desk that erased them."""
         joined = {
             key for record in self.records for key, link in record.links.items() if link.unites and key in erasures
         }
         return {
             erased
-            for erased in joined | erasures.of_id(self.id)
+            for erased in joined.union(*map(erasures.of_id, self.ids))
             if not any(record.value(Detail.RELEASED.of(erased)) for record in self.records)
         }
 
@@ -66,11 +75,27 @@ def groups_of(records: Mapping[int, Record], facts: Facts) -> list[tuple[Group, 
     for group in _joined(records):
         if group.id:
             alike.setdefault((group.id, _status(group, facts)), []).append(group)
-    return [
-        (group, status)
-        for (_, status), groups in alike.items()
-        for group in (groups if status is Status.CANCELLED or len(groups) == 1 else _same_people(groups, facts))
-    ]
+    for (person_id, status), groups in alike.items():
+        if status is not Status.CANCELLED and len(groups) > 1:
+            alike[person_id, status] = _same_people(groups, facts)
+    _follow_refusals({person_id: groups for (person_id, status), groups in alike.items() if status is Status.ENROLLED})
+    return [(group, status) for (_, status), groups in alike.items() for group in groups]
+
+
+def _follow_refusals(by_id: dict[str, list[Group]]) -> None:
+    """A corrected ID does not hide a refusal from the record that another desk has under the old ID and that name."""
+    for _, groups in sorted(by_id.items()):
+        for place, group in enumerate(groups):
+            for former in sorted(group.ids - {group.id}) if group.has_refused and not group.prints else ():
+                named = [other for other in by_id.get(former, ()) if group.names & other.names]
+                if len(named) == 1 and not _parted(group, named[0]):
+                    by_id[former].remove(named[0])
+                    groups[place] = Group(group.records + named[0].records)
+                    break
+
+
+def _parted(a: Group, b: Group) -> bool:
+    return not all(link.unites for link in a.links_to(b) | b.links_to(a))
 
 
 def _joined(records: Mapping[int, Record]) -> Iterable[Group]:
@@ -105,6 +130,6 @@ def _same_people(groups: list[Group], facts: Facts) -> list[Group]:
 
 def _united(groups: list[Group], are_one: Callable[[Group, Group], bool]) -> list[Group]:
     for a, b in combinations(groups, 2):
-        if all(link.unites for link in a.links_to(b) | b.links_to(a)) and are_one(a, b):
+        if not _parted(a, b) and are_one(a, b):
             return _united([Group(a.records + b.records) if g is a else g for g in groups if g is not b], are_one)
     return groups

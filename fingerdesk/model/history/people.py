@@ -85,6 +85,7 @@ def _person(group: Group, status: Status, facts: Facts) -> Person:
         ),
         copies=tuple(record.key for record in group.own[1:]),
         joined=joined,
+        former_ids=tuple(sorted(group.ids - {group.id, *(other.id for other in joined)})),
         status=status,
         held_by=tuple(sorted(group.held_by(facts.erasures))) if status is Status.HELD else (),
         key=group.key,

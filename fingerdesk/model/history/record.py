@@ -4,7 +4,7 @@ from typing import Any
 
 from fingerdesk.model.actions import Action
 from fingerdesk.model.history.changes import DESTROYED, Detail, History, Link, Values
-from fingerdesk.model.history.timeline import Timeline, shown
+from fingerdesk.model.history.timeline import Entry, Timeline, shown
 from fingerdesk.model.prints import Finger
 from fingerdesk.model.records import Impression
 
@@ -26,7 +26,7 @@ class Record:
         self.prints: dict[int, Impression] = {}  # in the order taken
         self.removed: set[int] = set()
         self.destroyed: set[int] = set()
-        withdrawals = [e.change for e in timeline.entries.get(Detail.CONSENT, []) if e.value and e.value["withdrawn"]]
+        withdrawals = [entry.change for entry in self.withdrawals]
         for key in timeline.about(Detail.PRINT):
             entries = timeline.entries[detail := Detail.PRINT.of(key)]
             if any(entry.value == DESTROYED for entry in entries) or not all(
@@ -51,6 +51,13 @@ class Record:
         return shown(detail, self.timeline.standing(detail))
 
     @property
+    def withdrawals(self) -> list[Entry]:
+        """An undo that makes one stand again is not another."""
+        return [
+            entry for entry in self.timeline.entries.get(Detail.CONSENT, []) if entry.change.what == Action.WITHDRAWN
+        ]
+
+    @property
     def stored(self) -> set[int]:
         """The impressions whose images the registry holds."""
         return self.prints.keys() | self.removed
@@ -62,7 +69,7 @@ class Record:
             entry.value
             and all(
                 change.key == entry.change.key
-                or change.what == Action.DESTROYED
+                or change.what in (Action.DESTROYED, Action.EXPIRED)
                 or self.timeline.knew(entry.change, change)
                 for change in self.history.changes
             )

@@ -49,7 +49,7 @@ def install(staged: Database, location: str, progress: Progress) -> str:
     with closing(Database(location)) as target:
         if isinstance(backend := target.backend, Postgres):
             return _install_on_server(staged, target, f"damaged_{stamp.replace('-', '_')}", progress)
-    staged.close()
+    staged.backend.close()
     path, aside = backend.path.resolve(), backend.folder / f"{backend.stem}-{stamp}.damaged"
     was_there = path.exists() and path.stat().st_size > 0
     for file, name in zip((path, backend.files[1]), (aside, Path(f"{aside}-journal")), strict=True):

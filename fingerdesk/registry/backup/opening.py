@@ -1,14 +1,11 @@
 """Opens a backup, or another desk's registry file, after checking every row. The file is only read."""
 
-import shutil
 from collections.abc import Iterator
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from sqlalchemy import select
 
-from fingerdesk.files.outputs import DRAFTS
 from fingerdesk.language import tr
 from fingerdesk.model.errors import Damaged, RegistryError
 from fingerdesk.model.roles import Role
@@ -30,19 +27,13 @@ def open_backup(
     """As one of its administrators. A private copy is made in `scratch` to be upgraded, or if it must be `copied`."""
     if not path.is_file():
         raise RegistryError("no-such-file", tr("There is no file at {0}.").format(path))
-    with ExitStack() as held:
+    with closing(Database(str(path))) as database:
         try:
-            database = held.enter_context(closing(Database(str(path))))
             if database.format() is None:
                 raise Damaged
             if (earlier := database.known_format() < FORMAT) or copied:
                 scratch.mkdir(0o700, parents=True, exist_ok=True)
-                copy = Path(held.enter_context(TemporaryDirectory(prefix=DRAFTS, dir=scratch)), "copy")
-                copy.touch(0o600)
-                with database.transaction() as connection:
-                    connection.execute(select(state.c.revision))  # holds writers off, should it be a registry in use
-                    shutil.copyfile(path, copy)
-                database = held.enter_context(closing(Database(str(copy))))
+                database.use_copy(scratch)
             if earlier:
                 _check_format_1(database, operator, passphrase)
             (session := Session(database)).sign_in(operator, passphrase, only_to_read=True)

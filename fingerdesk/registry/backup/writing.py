@@ -4,6 +4,8 @@ Records are copied a few at a time in order of revision, each with all its rows.
 revision and is copied again, so the last step leaves the registry as it was at that moment.
 """
 
+import hmac
+import platform
 from collections.abc import Sequence
 from contextlib import closing, suppress
 from functools import partial
@@ -39,7 +41,7 @@ _THEIR_ROWS = {
 
 def write_backup(session: Session, path: Path, progress: Progress, *, sound: bool = True) -> None:
     """It replaces `path` only once it has been read back whole. Unless it must be `sound`, damage is copied too."""
-    session = session.twin()
+    session, mark = session.twin(), _mark(session)
     with (
         private_path(path, session.database.backend.files, partial(is_own_backup, session)) as draft,
         closing(Database(str(draft))) as target,
@@ -49,6 +51,7 @@ def write_backup(session: Session, path: Path, progress: Progress, *, sound: boo
         session.database = target
         manifest = check_rows(Registry(session), progress) if sound else manifest_of(connection)
         connection.execute(schema.state.update(), {"manifest": session.keyring.encrypt(MANIFEST, manifest)})
+        connection.exec_driver_sql(f"PRAGMA user_version = {mark}")
 
 
 def _copy(session: Session, target: Database, progress: Progress) -> None:
@@ -82,6 +85,20 @@ def _put(connection: Connection, table: Table, rows: Sequence[Any]) -> None:
     if rows:
         statement = f"INSERT OR REPLACE INTO {table.name} VALUES ({', '.join('?' * len(table.c))})"
         connection.exec_driver_sql(statement, list(map(tuple, rows)))
+
+
+def _mark(session: Session) -> int:
+    """Of this registry, in this place on this computer. It outlasts a rescue, which cuts the audit trail short."""
+    desk = f"{platform.node()} {session.database.backend.place}".encode(errors="replace")
+    return int.from_bytes(hmac.digest(session.keyring.root, desk, "sha256")[:4]) >> 1
+
+
+def was_made_here(session: Session, path: Path) -> bool:
+    """Even if it holds work that the registry has since lost."""
+    with suppress(RegistryError), closing(Database(str(path))) as database, database.transaction() as connection:
+        if connection.exec_driver_sql("PRAGMA user_version").scalar() == _mark(session):
+            return True
+    return is_own_backup(session, path)
 
 
 def is_own_backup(session: Session, path: Path) -> bool:

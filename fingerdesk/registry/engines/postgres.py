@@ -87,6 +87,9 @@ class Postgres:
     def make_room(self) -> None:
         """The server's administrator creates the database."""
 
+    def require_replaceable(self) -> None:
+        """Only fingerdesk's own tables are ever set aside."""
+
     def begin(self, connection: Connection, write: bool) -> None:
         if write:
             settings = "".join(f"SET LOCAL {name} = {value}; " for name, value in WRITING.items())

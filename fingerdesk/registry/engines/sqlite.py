@@ -3,12 +3,14 @@
 import os
 import sqlite3
 from contextlib import closing, suppress
+from mimetypes import MimeTypes
 from pathlib import Path
 from typing import Any
 
 from sqlalchemy import URL, Connection, Table, create_engine, event
 from sqlalchemy.dialects.sqlite import insert
 
+from fingerdesk.files.outputs import BACKUP_ENDINGS, is_sqlite
 from fingerdesk.language import tr, translatable
 from fingerdesk.model.errors import Damaged, RegistryError
 from fingerdesk.registry.errors import LOCK_WAIT, disk_full, locked
@@ -54,7 +56,9 @@ class Sqlite:
         )
         self._journal = Path(f"{self.path.resolve()}-journal")
         self.files = self.path, self._journal
+        self.is_backup = self.path.suffix.lower() in BACKUP_ENDINGS
         self._has_written = False
+        self._identity: int | None = None  # of the file that the connections have open
         url = URL.create("sqlite", database=str(self.path))
         self.engine = create_engine(url, connect_args={"timeout": LOCK_WAIT}, hide_parameters=True)
         event.listen(self.engine, "connect", _prepare)
@@ -73,7 +77,19 @@ class Sqlite:
                 "cannot-open", tr("{0} cannot be created: {1}.").format(self.path, error.strerror)
             ) from error
 
+    def require_replaceable(self) -> None:
+        """Whatever is wrong with a registry, its name is not a backup's, a document's or a picture's."""
+        kind = MimeTypes().guess_type(self.path.name)[0]
+        if self.is_backup or (kind and "sqlite" not in kind and self.exists() and not is_sqlite(self.path)):
+            words = tr("{0} is not a registry, so nothing was put in its place. Name the registry's own file.")
+            raise RegistryError("not-a-registry", words.format(self.path))
+
     def begin(self, connection: Connection, write: bool) -> None:
+        identity = self.path.stat().st_ino if self.exists() else 0
+        if self._identity not in (None, identity):
+            words = tr("The registry's file has been replaced or removed. Close fingerdesk, and start it again.")
+            raise RegistryError("registry-replaced", words)
+        self._identity = identity
         connection.exec_driver_sql("BEGIN IMMEDIATE" if write else "BEGIN")
         self._has_written |= write
 
@@ -106,6 +122,7 @@ class Sqlite:
 
     def close(self) -> None:
         self.engine.dispose()
+        self._identity = None
         if self._has_written:
             self._has_written = False
             self.scrub(closing_down=True)
