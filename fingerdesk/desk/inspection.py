@@ -1,6 +1,7 @@
 """What the inspector shows of a method at work on the registry."""
 
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import replace
 
@@ -13,6 +14,8 @@ from fingerdesk.methods.method import Method, Stage
 from fingerdesk.methods.moments import Moments
 from fingerdesk.methods.moments.explaining import Explanation, explain
 from fingerdesk.methods.moments.invariants import as_printed, invariants
+from fingerdesk.methods.sample import Sample
+from fingerdesk.model.actions import Action
 from fingerdesk.model.prints import Array, Print
 from fingerdesk.model.records import Impression, Person
 from fingerdesk.runtime import Progress, in_parallel, no_progress, with_progress
@@ -26,6 +29,12 @@ def _gallery(desk: Desk | None, method: Method, progress: Progress, held: ExitSt
     return held.enter_context(desk.gallery(method))
 
 
+def enrolled_sample(desk: Desk, person: Person, impression: Impression) -> Sample:
+    """Opening someone's print is audited as a view of their record."""
+    desk.person(person)
+    return Sample.of(desk.stored(impression))
+
+
 def stages(desk: Desk | None, analysis: Analysis, method: Method, progress: Progress = no_progress) -> list[Stage]:
     with ExitStack() as held:
         return method.stages(analysis, lambda: _gallery(desk, method, progress, held))
@@ -36,17 +45,24 @@ def explanation(
     analysis: Analysis,
     method: Moments,
     k: int,
-    person: int | None = None,
+    person: Person | None = None,
     progress: Progress = no_progress,
 ) -> Explanation | None:
-    probe = method.extract(analysis)
+    """It names the enrolled and gives the person's values, so it is audited as a listing and a view."""
+    probe, fingers = method.extract(analysis), defaultdict(list)
+    if desk:
+        desk.ledger.note_look(Action.LISTED)
+    if desk and person:
+        desk.ledger.note_look(Action.VIEWED, person.key)
+        for impression in person.impressions:
+            fingers[impression.finger].append(impression.key)
     with ExitStack() as held:
-        return explain(method, probe, _gallery(desk, method, progress, held), k, person)
+        return explain(method, probe, _gallery(desk, method, progress, held), k, list(fingers.values()))
 
 
-def printed_moments(desk: Desk, person: Person, method: Moments) -> Array:
-    """A row for each of their images, by the formulas as the paper prints them."""
-    prints = (one for one in map(desk.stored, person.impressions) if isinstance(one, Print))
+def printed_moments(desk: Desk, impressions: Iterable[Impression], method: Moments) -> Array:
+    """A row for each image, by the formulas as the paper prints them."""
+    prints = (one for one in map(desk.stored, impressions) if isinstance(one, Print))
     return np.array([as_printed(method.roi(analyse(one))) for one in prints]).reshape(-1, 12)
 
 

@@ -10,7 +10,7 @@ from PySide6.QtCore import QObject, QSettings, Signal
 from fingerdesk.analysis import Analysis
 from fingerdesk.files.contents import AS_FOUND, ReadOptions
 from fingerdesk.gui.widgets.jobs import JobRunner, Lane
-from fingerdesk.gui.widgets.saving import Saver
+from fingerdesk.gui.widgets.saving import Permit, Saver
 from fingerdesk.language import tr
 from fingerdesk.methods import METHODS
 from fingerdesk.methods.method import Method
@@ -25,6 +25,7 @@ class Source(NamedTuple):
     title: str
     read: Callable[[], Sample]  # slow
     stored: tuple[int, int] | None = None  # the person's key and the impression's, if it is the registry's
+    permits: tuple[Permit, ...] = ()  # which it then needs to leave the window
 
     @classmethod
     def of_file(cls, path: Path, read_options: ReadOptions) -> "Source":

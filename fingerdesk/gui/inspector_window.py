@@ -50,6 +50,7 @@ class InspectorWindow(QMainWindow):
         self.resize(1300, 690)
         self.restoreGeometry(settings.value("inspector_geometry", b""))  # type: ignore[arg-type]
         bench.jobs.failed.connect(lambda error: show_error(self, error))
+        bench.comparison_wanted.connect(lambda: self.tabs.setCurrentWidget(self.compare))
 
     def _add_menus(self) -> None:
         file, view = self.menuBar().addMenu(tr("&File")), self.menuBar().addMenu(tr("&View"))

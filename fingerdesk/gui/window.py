@@ -80,6 +80,7 @@ class Window(QMainWindow):
         workspace.jobs.failed.connect(lambda error: show_error(self, error))
         self.scanner.files_wanted.connect(self.files.ask_for_files)
         workspace.arrived.connect(self._show_arrival)
+        workspace.comparison_wanted.connect(lambda: self.tabs.setCurrentWidget(self.compare))
         workspace.trouble_changed.connect(notices[0].say)
         self.daily_backup.trouble_changed.connect(notices[1].say)
         self.lock.changed.connect(self._set_locked)

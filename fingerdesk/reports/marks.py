@@ -16,7 +16,7 @@ LINE_STYLES = [
     ("#c755b8", Qt.PenStyle.DashDotLine),
     ("#7b8594", Qt.PenStyle.DashDotDotLine),
 ]
-MINUTIA_COLOUR, JOIN_COLOUR = "#f0353f", "#aa2f74e0"
+MINUTIA_COLOUR, PAIRED_COLOUR, JOIN_COLOUR = "#f0353f", "#2f74e0", "#aa2f74e0"
 MARK_RADIUS, TAIL = 4, 13  # px
 
 

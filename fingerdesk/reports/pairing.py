@@ -8,7 +8,7 @@ from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath, QPen
 from fingerdesk.evaluation.comparison import points_of
 from fingerdesk.methods.sample import Sample
 from fingerdesk.model.prints import Array
-from fingerdesk.reports.marks import JOIN_COLOUR, MINUTIA_COLOUR, encode_png, lines, minutia_marks, to_qt
+from fingerdesk.reports.marks import JOIN_COLOUR, PAIRED_COLOUR, encode_png, lines, minutia_marks, to_qt
 
 GAP = 40  # px between the prints
 ENLARGED = 2  # in a file, so that the marks are crisp
@@ -58,5 +58,5 @@ def pairing_png(paired: Paired) -> bytes:
         painter.translate(0.5, 0.5)  # to the pixels' centres
         painter.strokePath(layout.joins, QPen(QColor(JOIN_COLOUR), 0.7))
         for marks in layout.marks:
-            painter.strokePath(marks, QPen(QColor(MINUTIA_COLOUR), 1.2))
+            painter.strokePath(marks, QPen(QColor(PAIRED_COLOUR), 1.2))
     return encode_png(image)

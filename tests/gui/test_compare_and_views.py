@@ -121,6 +121,19 @@ def test_minutiae_are_corrected_and_exported(comparing, tmp_path):
     assert tab.comparison.score == score
 
 
+def test_the_score_stays_in_sight_when_the_two_prints_fill_the_window(comparing):
+    choose(comparing, comparing.named("First print"), "Fill the window")
+    score = comparing.named("Score")
+    assert score.text() == f"Score {comparing.window.compare.comparison.score:.1f}"
+    assert comparing.window.childAt(score.mapTo(comparing.window, score.rect().center())) is score
+
+
+def test_raw_grey_is_plotted_with_nobody_enrolled(visitor, tmp_path):
+    visitor.drop(save(tmp_path / "a.png", 2))
+    visitor.select("Picture", "Raw grey")
+    assert len(visitor.named("The twelve moments as bars").bars.opts["height"]) == 12
+
+
 def test_a_stage_fills_the_window_and_reads_out_the_ridges(visitor, tmp_path):
     visitor.drop(save(tmp_path / "a.png", 2))
     visitor.page("Stages")
@@ -149,13 +162,15 @@ def test_views_plots_and_tables_are_saved_but_never_over_an_input(visitor, tmp_p
         ("The print, with its core and ROI", "Save as PNG…", "view.png"),
         ("The standardized moments", "Save as PNG…", "plot.png"),
         ("The standardized moments", "Save as SVG…", "plot.svg"),
+        ("The standardized moments", "Save as PNG…", "renamed.svg"),
         ("The twelve moments' values", "Export the table…", "table.csv"),
     ):
         choose(visitor, visitor.named(name), item)
         visitor.choose_path(tmp_path / file)
         visitor.click("OK")
     assert not any(QImage(str(tmp_path / file)).allGray() for file in ("view.png", "plot.png"))
-    assert "φ12" in "".join(ElementTree.parse(tmp_path / "plot.svg").getroot().itertext())
+    for file in "plot.svg", "renamed.svg":
+        assert "φ12" in "".join(ElementTree.parse(tmp_path / file).getroot().itertext())
     first = float((tmp_path / "table.csv").read_text("utf-8-sig").splitlines()[1].split(",")[1])
     assert first == visitor.window.workspace.moments.values(visitor.window.workspace.analysis)[0]
 
@@ -211,7 +226,7 @@ def test_a_registrys_print_is_corrected_without_altering_it_and_goes_when_erased
     QTest.keyClick(view, "n")
     QTest.keyClick(view, Qt.Key.Key_Delete)
     operator.settle()
-    assert (len(view.sample.minutiae), view.private) == (count - 1, True)
+    assert (len(view.sample.minutiae), bool(view.private)) == (count - 1, True)
     assert (len(Sample.of(desk.stored(person.impressions[1])).minutiae), desk.visits("002")) == (count, [])
     desk.erase("002")
     operator.wait(lambda: view.sample is None)

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QApplication, QToolTip
 
 from fingerdesk.methods import METHODS
 from fingerdesk.methods.moments import Moments
+from fingerdesk.model.prints import Finger
 from tests.support import prints, sample, save, save_folder
 
 
@@ -66,6 +67,7 @@ def test_a_point_in_moment_space_is_named_and_opens_its_print(inspecting, qtbot)
     with qtbot.waitSignal(inspecting.window.workspace.comparison_wanted) as wanted:
         QTest.mouseClick(page.plot.viewport(), Qt.MouseButton.LeftButton, pos=point)
     assert wanted.args[1].read().digest == sample(2, 0).digest
+    assert inspecting.window.compare.isVisible()
 
 
 def test_the_moments_are_explained_and_stay_still_as_the_print_moves(inspecting):
@@ -84,6 +86,17 @@ def test_the_moments_are_explained_and_stay_still_as_the_print_moves(inspecting)
     inspecting.settle()
     assert standard.before.getData()[1] == pytest.approx(before)
     assert 0 < np.abs(standard.own.getData()[1] - before).mean() < 0.2
+
+
+def test_the_band_is_of_the_persons_nearest_finger(desk, open_window, tmp_path):
+    desk.enroll("002", "Bo", prints(1) + prints(2, (0, 1), Finger.LEFT_INDEX))
+    operator = open_window()
+    operator.menu("Features")
+    for finger, impressions in (1, 3), (2, 2):
+        operator.drop(save(tmp_path / f"{finger}.png", finger, 5))
+        operator.type("Compare with", "002")
+        operator.named("Compare with").completer().popup().hide()
+        assert len(operator.named("The standardized moments").dots.data) == impressions * 12
 
 
 def test_the_viewer_draws_the_region_that_each_picture_uses(inspecting):

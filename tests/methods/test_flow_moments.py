@@ -74,7 +74,7 @@ def test_a_persons_other_fingers_do_not_count_as_spread_within_a_finger():
 def test_the_explanation_adds_up_to_the_scores_and_another_class_still_votes():
     method, probe = Moments(), Moments().extract(sample(2, 5).analysis)
     gallery = Gallery.from_templates(templates(method), FINGERS)
-    found = explain(method, probe, gallery, 12, 4)
+    found = explain(method, probe, gallery, 12, [np.flatnonzero(FINGERS == 4)])
     assert found.other_class.any()
     assert 100 / (1 + found.distances + CLASS_PENALTY * found.other_class) == pytest.approx(
         np.sort(method.scores(probe, gallery))[::-1]

@@ -4,7 +4,7 @@ from time import time
 
 from PySide6.QtCore import QEvent, QObject, Qt, QTimer, Signal
 from PySide6.QtGui import QGuiApplication, QWindow
-from PySide6.QtWidgets import QDialog, QStackedWidget, QWidget
+from PySide6.QtWidgets import QApplication, QDialog, QStackedWidget, QWidget
 
 from fingerdesk.gui.widgets.form import form_layout
 from fingerdesk.gui.widgets.jobs import Lane
@@ -80,6 +80,9 @@ class IdleLock(QStackedWidget):
         for dialog in self.window().findChildren(QDialog):
             if dialog.isVisible():
                 dialog.reject()
+        for window in QApplication.topLevelWidgets():  # an open menu could still export, and suggestions hold names
+            if window.windowType() in (Qt.WindowType.Popup, Qt.WindowType.ToolTip):
+                window.close()
         self._workspace.jobs.hold(except_for=self._lane)  # their results may open dialogs, with names in them
         self._operator.setText(self._workspace.desk.operator.name)
         advice = tr("In the demo, no passphrase is needed.") if self._demo else tr("Any operator can sign in to go on.")

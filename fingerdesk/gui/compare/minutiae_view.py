@@ -8,13 +8,12 @@ from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainterPath
 from PySide6.QtWidgets import QGraphicsPathItem
 
 from fingerdesk.evaluation.comparison import placed, points_of
-from fingerdesk.gui.widgets.theme import ACCENT
 from fingerdesk.gui.widgets.views import overlays
 from fingerdesk.gui.widgets.views.picture import ZoomView
 from fingerdesk.language import tr
 from fingerdesk.methods.sample import Sample
 from fingerdesk.model.prints import Array
-from fingerdesk.reports.marks import MARK_RADIUS, MINUTIA_COLOUR, TAIL, minutia_marks, to_qt
+from fingerdesk.reports.marks import MARK_RADIUS, MINUTIA_COLOUR, PAIRED_COLOUR, TAIL, minutia_marks, to_qt
 
 GRIP = 9  # screen pixels within which a press takes hold of a minutia
 LEAST_DRAG = 4  # screen pixels
@@ -40,7 +39,7 @@ class MinutiaeView(ZoomView):
         if sample:
             picture = self.add_pixels(sample.picture // 3 * 2 + 85)  # paler, so that the marks stand out
             is_paired = np.isin(np.arange(len(sample.minutiae)), [] if paired is None else paired)
-            for shown, colour in (~is_paired, MINUTIA_COLOUR), (is_paired, ACCENT):
+            for shown, colour in (~is_paired, MINUTIA_COLOUR), (is_paired, PAIRED_COLOUR):
                 self.scene().addPath(minutia_marks(sample.minutiae[shown]), overlays.pen(colour, 2))
             self._highlight = self.scene().addPath(QPainterPath(), overlays.pen(overlays.ROI_COLOUR, 3.5))
             self.describe = partial(overlays.readout, sample.analysis)

@@ -37,7 +37,7 @@ class ScoresPage(QWidget):
         self.scores.fit_rows(len(METHODS))
         columns = {heading: itemgetter(place) for place, heading in enumerate((tr("Invariant"), first, second))}
         self.values = Table(tr("The two sets of moments"), columns, [7, 0, 0], private=False)
-        self._standard, self._logs = StandardPlot(first, second), LogPlot(first, second)
+        self._standard, self._logs = StandardPlot(first, second, typical=True), LogPlot(first, second)
         note = label(tr("Each method has a scale of its own. Only minutiae decides."), "muted", wrap=True)
         left = column(row((self.scores, 1), (note, 1)), (self._standard, 1), (self._logs, 1))
         right = framed(column(self.values))

@@ -55,6 +55,7 @@ class Slot(QWidget):
         self.setLayout(row(choose, (self._title, 1)))
         self.view.edited.connect(self._correct)
         self._enrolled.on_change(self._check_still_enrolled)
+        self._enrolled.on_handover(lambda: self.load(None))
 
     @property
     def sample(self) -> Sample | None:
@@ -136,4 +137,4 @@ class Slot(QWidget):
 
         if self.sample and self.source:
             view = FingerView(Finger.UNKNOWN, as_template(self.sample))
-            self._bench.saver.save(self, "template" + ending, write, self.source.stored is not None)
+            self._bench.saver.save(self, "template" + ending, write, self.source.permits)

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeySequence
-from PySide6.QtWidgets import QTabWidget, QWidget
+from PySide6.QtWidgets import QWidget
 
 from fingerdesk.evaluation.comparison import Comparison
 from fingerdesk.gui.bench import Bench, Source
@@ -41,11 +41,16 @@ class CompareTab(QWidget):
         self._linked = switch(tr("Link the zoom"), True)
         self._undo = button(tr("Undo"), self._take_back, "undo")
         self._undo.setShortcut(QKeySequence.StandardKey.Undo)
-        self._legend = label(role="muted", wrap=True)
+        self._legend, self._score = label(role="muted", wrap=True), label(role="heading")
+        self._score.setAccessibleName(tr("Score"))  # for when the banner is covered
         editing = switch(tr("Correct minutiae"), False, self._set_editing)
         views = row(*((slot.view, 1) for slot in self.slots))
         both = framed(
-            column((views, 1), row(self._linked, editing, self._undo, (self._legend, 1), spacing=12), spacing=6)
+            column(
+                (views, 1),
+                row(self._linked, editing, self._undo, (self._legend, 1), self._score, spacing=12),
+                spacing=6,
+            )
         )
         both.setAccessibleName(tr("Side by side"))
         key = tr(
@@ -72,11 +77,8 @@ class CompareTab(QWidget):
         self._show(None, False)
 
     def open_sources(self, first: Source, second: Source) -> None:
-        """And comes to the front."""
         for slot, source in zip(self.slots, (first, second), strict=True):
             slot.load(source)
-        if (stack := self.parentWidget()) and isinstance(tabs := stack.parentWidget(), QTabWidget):
-            tabs.setCurrentWidget(self)
 
     def open_paths(self, paths: list[Path]) -> None:
         """Two fill both sides. One fills the first if that is empty, and otherwise the second."""
@@ -84,7 +86,8 @@ class CompareTab(QWidget):
             slot.open(path)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
-        event.setAccepted(bool(dropped_paths(event)))
+        """A folder is left to the window."""
+        event.setAccepted(any(not path.is_dir() for path in dropped_paths(event)))
 
     def dropEvent(self, event: QDropEvent) -> None:
         if len(paths := dropped_paths(event)) == 1:
@@ -120,14 +123,15 @@ class CompareTab(QWidget):
 
     def _show(self, comparison: Comparison | None, keep_zoom: bool) -> None:
         self.comparison = comparison
-        private = any(slot.source and slot.source.stored for slot in self.slots)
+        permits = [slot.source.permits if slot.source else () for slot in self.slots]
         self._undo.setEnabled(bool(self._corrected))
         for side, slot in enumerate(self.slots):
             slot.view.show_sample(slot.sample, comparison.pairs[:, side] if comparison else None)
-            slot.view.private = bool(slot.source and slot.source.stored)
-        self._overlay.private = self._pairing.private = private
+            slot.view.private = permits[side]
+        self._overlay.private = self._pairing.private = permits[0] + permits[1]
         self._overlay.show_comparison(comparison, keep_zoom)
         self._pairing.show_pairing(comparison, keep_zoom)
+        self._score.setText(tr("Score {0:.1f}").format(comparison.score) if comparison else "")
         self.compared.emit(comparison)
         if comparison is None:
             advice = tr("From files or the registry. Nothing is enrolled, and no visit is recorded.")

@@ -151,4 +151,4 @@ class EvaluateTab(QWidget):
 
     def _export_png(self) -> None:
         self.pages.setCurrentWidget(self._curves)
-        save_picture(self, "evaluation.png", self._curves.page.image(), private=False)
+        save_picture(self, "evaluation.png", {".png": self._curves.page.image()}, private=False)

@@ -80,14 +80,16 @@ class LogPlot(ByMoment):
 class StandardPlot(ByMoment):
     """One print's values against a second set: a person's impressions, or another print."""
 
-    def __init__(self, own: str, others: str) -> None:
+    def __init__(self, own: str, others: str, *, typical: bool) -> None:
+        """`typical` says that the grey band is not the enrolled's."""
         super().__init__(tr("The standardized moments"), tr("Standard deviations"))
         self._titles = own, others
         self.everyone, self.band = _bars(GREY, 60), self.add(_bars(ORANGE, 90))
         self.dots = pyqtgraph.ScatterPlotItem(size=8, symbol="d", brush=ORANGE, pen="w")
         self.own = pyqtgraph.ScatterPlotItem(size=11, brush=ACCENT, pen="w")
         self.before = self.add(pyqtgraph.ScatterPlotItem(size=17, brush=None, pen=pyqtgraph.mkPen(ACCENT, width=1.3)))
-        for item, name, level in (self.own, own, 3), (self.dots, others, 2), (self.everyone, tr("Everyone"), -1):
+        crowd = tr("Typical prints") if typical else tr("Everyone")
+        for item, name, level in (self.own, own, 3), (self.dots, others, 2), (self.everyone, crowd, -1):
             self.add(item, name).setZValue(level)
 
     def show_values(self, values: Array, everyone: Array, others: Array, before: Array = NOTHING) -> None:

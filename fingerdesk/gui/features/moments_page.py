@@ -26,6 +26,7 @@ from fingerdesk.methods.moments import Moments
 from fingerdesk.methods.moments.explaining import Explanation, moved
 from fingerdesk.methods.moments.invariants import as_printed, invariants
 from fingerdesk.model.prints import Array
+from fingerdesk.model.records import Impression
 from fingerdesk.reports.marks import to_qt
 
 MOST_NAMED = 5  # neighbours, under the plots; hovering names them all
@@ -73,7 +74,8 @@ class MomentsPage(LivePage):
         self._motion = label(role="muted", wrap=True)
         self._motion.setFixedHeight(2 * self.fontMetrics().lineSpacing())
         titles = tr("This print"), tr("The person") if workspace else ""
-        self.standard, self.logs = StandardPlot(*titles), LogPlot(*titles)
+        self.standard, self.logs = StandardPlot(*titles, typical=not workspace), LogPlot(*titles)
+        self._which = label(role="muted")
         self.shares, self._neighbours = SharesPlot(), label(role="muted", wrap=True)
         self._scale = chooser(tr("Scale"), {tr("Standardized"): 0, tr("Signed logs"): 1})
         self._plots = QStackedWidget()
@@ -95,10 +97,11 @@ class MomentsPage(LivePage):
         self.setLayout(page := column(choosing, (row(pictures, (plots, 1), values), 1), spacing=6))
         if self.picker:
             actions.addWidget(button(tr("Export everyone's…"), self._export))
-            choosing.addLayout(row(label(tr("Compare &with"), of=self.picker), (self.picker, 1)), 1)
+            choosing.addLayout(row(label(tr("Compare &with"), of=self.picker), (self.picker, 1), self._which), 1)
             plots.addWidget(self.shares, 2)
             page.addWidget(self._neighbours)
             self.picker.picked.connect(self.refresh)
+            self.enrolled.on_handover(self.picker.clear)
         else:
             choosing.addStretch()
 
@@ -137,19 +140,27 @@ class MomentsPage(LivePage):
         desk, person, k = self.enrolled.desk, self.picker.person if self.picker else None, self._k.value()
         self._searching.run(
             tr("Preparing moments"),
-            partial(explanation, desk, taken.analysis, taken.method, k, person.key if person else None),
+            partial(explanation, desk, taken.analysis, taken.method, k, person),
             self._take_search,
         )
-        if desk and person and self._printed.isChecked() and (key := self._whose(taken)) not in self._as_printed:
-            self._reading.run(
-                tr("Reading prints"), lambda _: {key: printed_moments(desk, person, taken.method)}, self._take_printed
-            )
         self._show_pictures(taken)
         self._show_values()
 
+    @property
+    def _finger(self) -> list[Impression]:
+        """The chosen person's nearest."""
+        person, keys = self.picker and self.picker.person, self._found.chosen_keys if self._found else ()
+        return [impression for impression in person.impressions if impression.key in keys] if person else []
+
     def _whose(self, taken: Taken) -> object:
-        person = self.picker.person if self.picker else None
-        return taken.method, *(impression.key for impression in (person.impressions if person else ()))
+        return taken.method, *self._finger
+
+    def _read_printed(self, taken: Taken) -> None:
+        desk, finger, key = self.enrolled.desk, self._finger, self._whose(taken)
+        if desk and self._printed.isChecked() and key not in self._as_printed:
+            self._reading.run(
+                tr("Reading prints"), lambda _: {key: printed_moments(desk, finger, taken.method)}, self._take_printed
+            )
 
     def _take_printed(self, values: dict[object, Array]) -> None:
         self._as_printed = values
@@ -157,6 +168,11 @@ class MomentsPage(LivePage):
 
     def _take_search(self, found: Explanation | None) -> None:
         self._found = found
+        self._which.setText(
+            tr("Their nearest finger: {0}").format(self._finger[0].finger.words) if self._finger else ""
+        )
+        if not found:
+            self._scale.setCurrentIndex(1)
         self.standard.set_hint(
             "" if found else tr("Raw grey is standardized against the enrolled, and there are none.")
         )
@@ -166,6 +182,7 @@ class MomentsPage(LivePage):
             own = taken.values[: taken.method.count], found.chosen, taken.before[:, : taken.method.count]
             values, chosen, before = map(found.space.standardized, own)
             self.standard.show_values(values, found.everyone, chosen, before)
+            self._read_printed(taken)
         if not searched:
             self._neighbours.clear()
         elif found:

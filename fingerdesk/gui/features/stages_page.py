@@ -62,6 +62,7 @@ class StagesPage(LivePage):
         self.view.clear()
         if 0 <= place < len(self._stages):
             frame, analysis = self._stages[place].frame, self._analysis
+            self.view.setWindowTitle(self._stages[place].title)
             self.view.describe = lambda point: overlays.readout(
                 *((analysis, frame.on_print(point)) if frame else (None, point))
             )

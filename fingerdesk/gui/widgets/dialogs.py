@@ -1,6 +1,6 @@
 """Messages, questions and file choosers. None blocks: the answer comes to a function."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
 from PySide6.QtCore import Qt
@@ -64,10 +64,17 @@ def choose_folder(parent: QWidget, title: str, then: Callable[[Path], object]) -
     _choose(dialog, lambda paths: then(paths[0]))
 
 
-def choose_new_file(parent: QWidget, title: str, suggestion: str, then: Callable[[Path], object]) -> None:
+def choose_new_file(
+    parent: QWidget, title: str, suggestion: str, then: Callable[[Path], object], endings: Sequence[str] = ()
+) -> None:
+    """`endings` are offered as the types of file."""
     dialog = QFileDialog(
         parent, title, acceptMode=QFileDialog.AcceptMode.AcceptSave, defaultSuffix=Path(suggestion).suffix
     )
+    if kinds := {f"{ending[1:].upper()} (*{ending})": ending for ending in endings}:
+        dialog.setNameFilters(list(kinds))
+        dialog.selectNameFilter(list(kinds)[endings.index(Path(suggestion).suffix)])
+        dialog.filterSelected.connect(lambda kind: dialog.setDefaultSuffix(kinds[kind]))
     dialog.selectFile(suggestion)
     _choose(dialog, lambda paths: then(paths[0]))
 

@@ -130,7 +130,7 @@ class Table(QTableView):
             write_table(path, chain([self._model.headings], map(self._cells, rows)), inputs)
 
         rows = self.rows
-        Saver.of(self).save(self, "table.csv", write, self.private)
+        Saver.of(self).save(self, "table.csv", write, self.private, (".csv", ".xlsx"))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.matches(QKeySequence.StandardKey.Copy) and self.current is None:

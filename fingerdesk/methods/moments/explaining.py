@@ -1,5 +1,6 @@
 """Why `moments` ranks as it does, in numbers for the inspector to draw."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import cv2
@@ -29,7 +30,8 @@ class Points(NamedTuple):
 class Explanation(NamedTuple):
     space: MomentSpace
     everyone: Array  # (2, invariants): the `BAND`'s edges, standardized
-    chosen: Array  # (impressions, invariants): the chosen person's values
+    chosen: Array  # (impressions, invariants): the values of the chosen person's nearest finger
+    chosen_keys: Sequence[int]  # of that finger's impressions
     probe: complex  # as `Points.places`
     enrolled: Points  # `MOST_POINTS` of them
     neighbours: Points  # nearest first
@@ -42,16 +44,23 @@ def typical_band(method: Moments) -> Array:
     return np.tile(NORMAL_BAND, (method.count, 1)).T
 
 
-def explain(method: Moments, probe: Template, gallery: Gallery, k: int, person: int | None) -> Explanation | None:
-    """With nobody enrolled, it is against typical prints, where the picture has any."""
+def explain(
+    method: Moments, probe: Template, gallery: Gallery, k: int, fingers: Sequence[Sequence[int]] = ()
+) -> Explanation | None:
+    """`fingers` are a chosen person's, each as its impressions' keys; one band over them all would be everyone's.
+
+    With nobody enrolled, it is against typical prints, where the picture has any.
+    """
     if not len(gallery):
         nothing, space = np.zeros((0, method.count)), method.typical_space()
         nobody, none = Points(*nothing.T[:3]), nothing[:, 0]
         band = typical_band(method)
-        return Explanation(space, band, nothing, 0j, nobody, nobody, none, nothing, none) if space else None
+        return Explanation(space, band, nothing, (), 0j, nobody, nobody, none, nothing, none) if space else None
     (space, places), vectors = method.space(gallery), method.vectors(gallery)
     place, shown = space.place(method.vector(probe)), evenly(len(gallery), MOST_POINTS)
-    nearest = np.argsort(-method.scores(probe, gallery), kind="stable")[:k]
+    scores = method.scores(probe, gallery)
+    nearest = np.argsort(-scores, kind="stable")[:k]
+    finger = max(fingers, key=lambda keys: scores[np.isin(gallery.impressions, keys)].max(initial=-np.inf), default=())
     centred = places[shown] - places[shown].mean(axis=0)
     axes = np.linalg.eigh(centred.T @ centred)[1]
     plane = axes[:, -1] + 1j * axes[:, -2]
@@ -64,7 +73,8 @@ def explain(method: Moments, probe: Template, gallery: Gallery, k: int, person: 
     return Explanation(
         space=space,
         everyone=np.percentile(space.standardized(vectors[shown]), BAND, axis=0),
-        chosen=vectors[gallery.persons == person],
+        chosen=vectors[np.isin(gallery.impressions, finger)],
+        chosen_keys=finger,
         probe=complex(place @ plane),
         enrolled=points(shown),
         neighbours=points(nearest),

@@ -5,7 +5,7 @@ from PySide6.QtCore import QRectF
 from fingerdesk.gui.widgets.views import overlays
 from fingerdesk.gui.widgets.views.picture import ZoomView
 from fingerdesk.language import tr
-from fingerdesk.reports.marks import JOIN_COLOUR, MINUTIA_COLOUR, to_qt
+from fingerdesk.reports.marks import JOIN_COLOUR, PAIRED_COLOUR, to_qt
 from fingerdesk.reports.pairing import Paired, SideBySide
 
 
@@ -24,7 +24,7 @@ class PairingView(ZoomView):
             self.add_pixels(sample.picture).setPos(to_qt(corner))
         self.scene().addPath(layout.joins, overlays.pen(JOIN_COLOUR, 1))
         for marks in layout.marks:
-            self.scene().addPath(marks, overlays.pen(MINUTIA_COLOUR))
+            self.scene().addPath(marks, overlays.pen(PAIRED_COLOUR))
 
         def describe(point: complex) -> str:
             side = int(point.real >= layout.corners[1].real - 0.5)

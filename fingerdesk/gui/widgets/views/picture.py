@@ -7,7 +7,7 @@ from PySide6.QtGui import QImage, QKeyEvent, QMouseEvent, QPainter, QPaintEvent,
 from PySide6.QtWidgets import QFrame, QGraphicsPixmapItem, QGraphicsScene, QGraphicsView, QWidget
 
 from fingerdesk.gui.widgets.parts import label, pixmap
-from fingerdesk.gui.widgets.saving import save_picture
+from fingerdesk.gui.widgets.saving import Private, save_picture
 from fingerdesk.gui.widgets.views.tools import INSET, ViewTools, add_action
 from fingerdesk.language import tr
 from fingerdesk.model.prints import Array
@@ -70,7 +70,7 @@ class ZoomView(QGraphicsView):
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.hint = hint
-        self.private = False  # see `Saver`
+        self.private: Private = False  # see `Saver`
         self.describe: Callable[[complex], str] = lambda _: ""  # the readout for a place under the pointer
         self.fitted = True
         self.readout = label()
@@ -79,7 +79,7 @@ class ZoomView(QGraphicsView):
         self.readout.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
         self.readout.hide()
         self.viewport().setMouseTracking(True)
-        self.tools = ViewTools(self, lambda: save_picture(self, "view.png", self.image(), self.private))
+        self.tools = ViewTools(self, lambda: save_picture(self, "view.png", {".png": self.image()}, self.private))
         add_action(self, tr("Zoom in"), "magnify-plus", lambda: self.zoom(3))
         add_action(self, tr("Zoom out"), "magnify-minus", lambda: self.zoom(-3))
         add_action(self, tr("Show all"), "fit-to-screen", self.fit)

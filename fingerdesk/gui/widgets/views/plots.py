@@ -99,8 +99,8 @@ class Plot(pyqtgraph.PlotWidget):  # type: ignore[misc]
         item.layout.removeItem(item.titleLabel)
         item.layout.addItem(self.key, 0, 0, 1, 3)
         item.layout.setRowFixedHeight(0, KEY_HEIGHT)
-        self.tools = ViewTools(self, lambda: save_picture(self, "plot.png", self.image(), private=False))
-        add_action(self, tr("Save as SVG…"), "svg", self._save_svg)
+        self.tools = ViewTools(self, lambda: self._save("plot.png"))
+        add_action(self, tr("Save as SVG…"), "svg", lambda: self._save("plot.svg"))
         self.scene().sigMouseClicked.connect(self._click)
 
     def set_titles(self, across: str, up: str) -> None:
@@ -175,7 +175,7 @@ class Plot(pyqtgraph.PlotWidget):  # type: ignore[misc]
         self._draw_on(image, ENLARGED)
         return image
 
-    def _save_svg(self) -> None:
+    def _svg(self) -> bytes:
         buffer, drawing = QBuffer(), QSvgGenerator()
         drawing.setOutputDevice(buffer)
         drawing.setResolution(self.logicalDpiX())
@@ -183,7 +183,10 @@ class Plot(pyqtgraph.PlotWidget):  # type: ignore[misc]
         drawing.setViewBox(self.viewport().rect())
         drawing.setTitle(self.accessibleName())
         self._draw_on(drawing, 1)
-        save_picture(self, "plot.svg", bytes(buffer.data().data()), private=False)
+        return bytes(buffer.data().data())
+
+    def _save(self, suggestion: str) -> None:
+        save_picture(self, suggestion, {".png": self.image(), ".svg": self._svg()}, private=False)
 
 
 def show_chart(plot: Plot, chart: Chart) -> None:

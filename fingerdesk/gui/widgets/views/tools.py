@@ -43,7 +43,7 @@ class Vacancy(QWidget):
         self._cover = QFrame(window)
         self._cover.setAutoFillBackground(True)
         back = button(tr("Back"), self.end, "fullscreen-exit")
-        heading = row(label(view.accessibleName(), "heading"), STRETCH, back)
+        heading = row(label(view.windowTitle() or view.accessibleName(), "heading"), STRETCH, back)
         self._cover.setLayout(column(heading, (view, 1), margin=8))
         QShortcut(QKeySequence.StandardKey.Cancel, self._cover, self.end)
         self._room.installEventFilter(self)
