@@ -111,7 +111,7 @@ def _findings(analysis: "Analysis", method: "Moments") -> tuple[str, dict[str, o
         point = (analysis.origin + point) * analysis.print.original_dpi / DPI
         return [round(point.real, 1), round(point.imag, 1)]
 
-    moments = method.values(analysis).tolist()
+    moments = method.values(analysis)[: method.count].tolist()
     minutiae = [
         dict(zip("xy", in_image(complex(x, y)), strict=True))
         | {

@@ -49,7 +49,7 @@ def evaluate(
 ) -> None:
     """Measure a method's accuracy on a labelled folder. Needs no registry."""
     from fingerdesk.evaluation import accuracy
-    from fingerdesk.evaluation.report import suspicion, with_and_without
+    from fingerdesk.evaluation.report import NO_PROBES, suspicion, with_and_without
     from fingerdesk.reports.evaluation import check_report_name, write_report
 
     for path in out or ():
@@ -71,7 +71,10 @@ def evaluate(
         result.write_scores(scores)
     for path in out or ():
         write_report(path, [result])
-    lines = [tr("{0} on {1} images, {2} of them unusable").format(method, len(result.paths), result.unusable)]
+    lines = [
+        tr("{0} on {1} images, {2} of them unusable").format(result.title, len(result.paths), len(result.unusable))
+    ]
+    lines += [tr("Unusable: {0}. {1}").format(result.name(place), why) for place, why in result.unusable.items()]
     for one in with_and_without([result]):
         lines += [tr("Without the suspects:")] * one.cleaned
         lines += [
@@ -82,13 +85,15 @@ def evaluate(
             if interval
         ]
         lines += [tr("Suspect: {0} {1}.").format(one.name(s.place), suspicion(one, s)) for s in one.suspects]
+    lines += [] if result.rankings else [tr(NO_PROBES)]
     cleaned = result.without_suspects
     report(
         as_json,
         "\n".join(lines),
         method=method,
         images=len(result.paths),
-        unusable=result.unusable,
+        unusable=len(result.unusable),
+        unusable_images=list(map(result.name, result.unusable)),
         **result.figures,
         intervals=result.intervals,
         suspects=[result.name(suspect.place) for suspect in result.suspects],

@@ -17,13 +17,13 @@ from fingerdesk.evaluation.handwriting import handwriting_template
 from fingerdesk.evaluation.intervals import Interval, rate_intervals, share_interval
 from fingerdesk.evaluation.rates import STRICT_RATE, ErrorCurve, Pairs
 from fingerdesk.evaluation.suspects import Suspect, Witness, find_suspects
-from fingerdesk.files.contents import AS_FOUND, ReadOptions
+from fingerdesk.files.contents import AS_FOUND, NO_IMAGE, ReadOptions
 from fingerdesk.files.folders import labelled_images
 from fingerdesk.files.outputs import private_file
 from fingerdesk.files.spreadsheets import write_csv
 from fingerdesk.language import tr
 from fingerdesk.methods.gallery import Gallery, Template
-from fingerdesk.methods.method import Method
+from fingerdesk.methods.method import Method, titled
 from fingerdesk.methods.sample import Sample, read_or_refuse
 from fingerdesk.methods.vote import DEFAULT_K, Ranking
 from fingerdesk.model.errors import FingerdeskError, UnusablePrint
@@ -36,6 +36,7 @@ MOST_IMAGES = 5000  # every pair is scored
 
 
 class MistakeKind(StrEnum):
+    UNUSABLE = "unusable"
     SUSPECT = "suspect"
     WRONG_NEAREST = "wrong-nearest"
     LOW_MATES = "low-mates"
@@ -45,20 +46,21 @@ class MistakeKind(StrEnum):
 class Mistake(NamedTuple):
     kind: MistakeKind
     first: int  # places in `Evaluation.paths`
-    second: int
+    second: int  # an unusable image is both
     score: float
 
 
 @dataclass(frozen=True)
 class Evaluation:
     method: str
+    title: str  # the method's, with the settings that are not the defaults
     settings: str
     enrolled: int
     k: int
     folder: Path
     paths: list[Path]
     fingers: Array  # a number for each image's finger
-    unusable: int
+    unusable: dict[int, str]  # why, by its place in `paths`
     scores: Array  # of every two images; an unusable one scores lowest
     rankings: dict[int, Ranking]  # for each probe, by its place in `paths`; `DEEPEST_RANK` persons or more
     suspects: list[Suspect] = field(default_factory=list)
@@ -106,9 +108,11 @@ class Evaluation:
         )
 
     def mistakes(self, most: int = 20) -> list[Mistake]:
-        """The suspects, probes nearest to the wrong finger, then the worst pairs that no threshold tells apart."""
-        mated, impostors = self.pairs
+        """Suspects, unusable images, probes nearest the wrong finger, and the worst pairs that no threshold parts."""
+        unusable = list(self.unusable)
+        mated, impostors = (p.where(~np.isin(p.first, unusable) & ~np.isin(p.second, unusable)) for p in self.pairs)
         found = [Mistake(MistakeKind.SUSPECT, a, b, float(self.scores[a, b])) for a, b, _ in self.suspects]
+        found += [Mistake(MistakeKind.UNUSABLE, place, place, 0) for place in unusable]
         found += [
             Mistake(MistakeKind.WRONG_NEAREST, place, nearest.impression, nearest.score)
             for place, ranking in self.rankings.items()
@@ -116,8 +120,8 @@ class Evaluation:
             if nearest.person != self.fingers[place]
         ][:most]
         for kind, wrong, sign in (
-            (MistakeKind.LOW_MATES, mated.where(mated.scores <= impostors.scores.max()), 1),
-            (MistakeKind.HIGH_STRANGERS, impostors.where(impostors.scores >= mated.scores.min()), -1),
+            (MistakeKind.LOW_MATES, mated.where(mated.scores <= impostors.scores.max(initial=-np.inf)), 1),
+            (MistakeKind.HIGH_STRANGERS, impostors.where(impostors.scores >= mated.scores.min(initial=np.inf)), -1),
         ):
             worst = wrong.where(np.argsort(sign * wrong.scores)[:most])
             found += [Mistake(kind, *pair) for pair in zip(*(part.tolist() for part in worst), strict=True)]
@@ -174,31 +178,33 @@ def evaluate(
     With `handwriting`, the folder holds a folder for each writer, and the method must be `roughsets`.
     """
 
-    def extract(path: Path) -> tuple[Template | None, Witness | None]:
+    def extract(path: Path) -> tuple[Template | None, Witness | None, str]:
+        """The last says why, if there is no template."""
         if handwriting:
-            return handwriting_template(path), None
+            return handwriting_template(path), None, tr("It holds no handwriting that can be read.")
         if isinstance(sample := read_or_refuse(path, read_options), Sample):
-            return sample.template_for(method), Witness(sample.template, sample.quality)
-        return None, None
+            return sample.template_for(method), Witness(sample.template, sample.quality), tr(NO_IMAGE)
+        return None, None, sample.reason
 
     def measured(kept: Array) -> Evaluation:
         chosen, own, depth = [templates[place] for place in kept], fingers[kept], max(k, DEEPEST_RANK)
         return Evaluation(
             method=method.name,
+            title=titled(method),
             settings=", ".join(f"{name}={value}".lower() for name, value in vars(method).items() if str(value) != "0"),
             enrolled=enrolled,
             k=k,
             folder=folder,
             paths=[paths[place] for place in kept],
             fingers=own,
-            unusable=sum(template is None for template in chosen),
+            unusable={place: reasons[kept[place]] for place, template in enumerate(chosen) if not template},
             scores=scores[np.ix_(kept, kept)],
             rankings=probe(method, chosen, own, first_of_each(own, enrolled), depth, progress),
             cleaned=len(kept) < len(paths),
         )
 
     paths, fingers = labelled_fingers(folder)
-    templates, witnesses = zip(*with_progress(in_parallel(extract, paths), len(paths), progress), strict=True)
+    templates, witnesses, reasons = zip(*with_progress(in_parallel(extract, paths), len(paths), progress), strict=True)
     usable = {place: template for place, template in enumerate(templates) if template}
     if not usable:
         raise FingerdeskError("no-usable-print", tr("None of the images in {0} is usable.").format(folder))

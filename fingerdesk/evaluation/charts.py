@@ -48,18 +48,18 @@ def method_charts(evaluations: Sequence[Evaluation]) -> list[Chart]:
     def det(one: Evaluation) -> Line:
         across, up = np.log10(np.maximum(100 * np.array([one.curve.false_matches, one.curve.misses]), FLOOR))
         corners = np.unique(np.round([across, -up], 2), axis=1)
-        return Line(one.method, corners[0], -corners[1])
+        return Line(one.title, corners[0], -corners[1])
 
     probed = [one for one in evaluations if one.rankings]
-    found = [Line(one.method, RANKS, np.array([one.within_rank(rank) for rank in RANKS.tolist()])) for one in probed]
+    found = [Line(one.title, RANKS, np.array([one.within_rank(rank) for rank in RANKS.tolist()])) for one in probed]
     voted = [
-        Line(one.method, RANKS, np.array([voted_right(one.rankings, one.fingers, k) for k in RANKS.tolist()]))
+        Line(one.title, RANKS, np.array([voted_right(one.rankings, one.fingers, k) for k in RANKS.tolist()]))
         for one in probed
     ]
     axes = round_ticks(1, DEEPEST_RANK, DEEPEST_RANK), round_ticks(0, 100, 5)
     curves = list(map(det, evaluations))
     return [
-        Chart(tr("DET curve"), tr("False matches, %"), tr("Mates missed, %"), RATE_TICKS, RATE_TICKS, curves, True),
+        Chart(tr("DET curve"), tr("False matches, %"), tr("Missed, %"), RATE_TICKS, RATE_TICKS, curves, True),
         Chart(tr("Rank curve"), tr("Rank"), tr("Found, %"), *axes, found),
         Chart(tr("Accuracy against k"), "k", tr("Voted right, %"), *axes, voted),
     ]
@@ -72,4 +72,4 @@ def score_chart(evaluation: Evaluation) -> Chart:
         for name, (_, _, scores) in zip((tr("Mates"), tr("Strangers")), evaluation.pairs, strict=True)
     ]
     axes = round_ticks(edges[0], edges[-1]), round_ticks(0, max(line.y.max() for line in lines), 4)
-    return Chart(tr("Score histograms"), tr("Score by {0}").format(evaluation.method), tr("Pairs, %"), *axes, lines)
+    return Chart(tr("Score histograms"), tr("Score by {0}").format(evaluation.title), tr("Pairs, %"), *axes, lines)

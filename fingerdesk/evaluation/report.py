@@ -13,7 +13,9 @@ FIGURE_NAMES = {
     "rank1": translatable("Nearest right"),
     "vote": translatable("Voted right"),
 }
+NO_PROBES = translatable("Every impression is enrolled, so none is left to search with. Enroll fewer.")
 MISTAKE_NAMES = {
+    MistakeKind.UNUSABLE: translatable("Unusable image"),
     MistakeKind.SUSPECT: translatable("Seems mislabelled"),
     MistakeKind.WRONG_NEAREST: translatable("Wrong finger nearest"),
     MistakeKind.LOW_MATES: translatable("Mates score low"),
@@ -45,10 +47,10 @@ def suspicion(evaluation: Evaluation, suspect: Suspect) -> str:
 
 
 def report_rows(evaluations: Sequence[Evaluation]) -> Iterator[Sequence[object]]:
-    """The headline figures, the points of each curve, and the suspects. It is for programs, so it is not translated."""
+    """The headline figures, each curve's points, and the images at fault. It is for programs, so is not translated."""
     yield "method", "measure", "at", "per cent", "low", "high"
     for one in evaluations:
-        name = one.method
+        name = one.title
         for each in with_and_without([one]):
             for figure, value in each.figures.items():
                 yield name, figure, "without suspects" * each.cleaned, value, *(each.intervals[figure] or ("", ""))
@@ -58,3 +60,4 @@ def report_rows(evaluations: Sequence[Evaluation]) -> Iterator[Sequence[object]]
             yield name, "found within rank", depth, one.within_rank(depth), "", ""
             yield name, "voted right at k", depth, voted_right(one.rankings, one.fingers, depth), "", ""
         yield from ((name, "suspect", one.name(suspect.place), "", "", "") for suspect in one.suspects)
+        yield from ((name, "unusable", one.name(place), "", "", "") for place in one.unusable)

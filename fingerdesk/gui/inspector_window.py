@@ -1,6 +1,5 @@
 """The window without a registry: the viewer, Features, Compare and Evaluate."""
 
-from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QSettings
@@ -10,12 +9,12 @@ from PySide6.QtWidgets import QMainWindow, QSplitter, QTabWidget
 from fingerdesk.gui.bench import Bench, Source
 from fingerdesk.gui.compare.tab import CompareTab, dropped_paths
 from fingerdesk.gui.evaluate.tab import EvaluateTab
-from fingerdesk.gui.exchange.opening import RESOLUTIONS
 from fingerdesk.gui.features.tab import FeaturesTab
 from fingerdesk.gui.scanner.roi_panel import RoiPanel
+from fingerdesk.gui.shared_menus import add_read_options, add_view_and_help
 from fingerdesk.gui.widgets.dialogs import choose_files, show_error
 from fingerdesk.gui.widgets.jobs import JobBar, Lane
-from fingerdesk.gui.widgets.menu_items import menu_choices, menu_item
+from fingerdesk.gui.widgets.menu_items import menu_item
 from fingerdesk.gui.widgets.parts import button, column, framed, isolated, label
 from fingerdesk.gui.widgets.theme import icon
 from fingerdesk.language import tr
@@ -53,16 +52,12 @@ class InspectorWindow(QMainWindow):
         bench.comparison_wanted.connect(lambda: self.tabs.setCurrentWidget(self.compare))
 
     def _add_menus(self) -> None:
-        file, view = self.menuBar().addMenu(tr("&File")), self.menuBar().addMenu(tr("&View"))
+        file = self.menuBar().addMenu(tr("&File"))
         menu_item(file, tr("&Open image…"), self._ask, "Ctrl+O")
-        dots: dict[str, object] = {tr("As tagged or measured"): None} | {
-            tr("{0} dpi").format(n): n for n in RESOLUTIONS
-        }
-        menu_choices(file.addMenu(tr("Image &resolution")), dots, None, lambda dpi: self.workspace.state(dpi=dpi))
+        add_read_options(file, self.workspace, self)
         file.addSeparator()
-        menu_item(file, tr("&Quit"), self.close, "Ctrl+Q")
-        for index in range(self.tabs.count()):
-            menu_item(view, self.tabs.tabText(index), partial(self.tabs.setCurrentIndex, index), f"Ctrl+{index + 1}")
+        menu_item(file, tr("&Close"), self.close, "Ctrl+W")
+        add_view_and_help(self, self.tabs, self.workspace.settings)
 
     def _ask(self) -> None:
         choose_files(self, tr("Open prints"), "", self.open_paths)

@@ -45,6 +45,13 @@ class Method(Protocol):
         """What the method sees, step by step. `gallery` is called only if a step depends on it."""
 
 
+def titled(method: Method) -> str:
+    """Its name, with the settings that are not the defaults."""
+    defaults = vars(type(method)())
+    changed = [f"{name}={value}".lower() for name, value in vars(method).items() if value != defaults[name]]
+    return f"{method.name} ({', '.join(changed)})" if changed else method.name
+
+
 def configured(method: Method, settings: Mapping[str, str]) -> Method:
     """A method's settings are its dataclass fields. Raises `ValueError` for an unknown one or a bad value."""
     current = dict(vars(method))

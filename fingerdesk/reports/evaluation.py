@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from datetime import date
 from pathlib import Path
 
-from fingerdesk.evaluation.accuracy import Evaluation
+from fingerdesk.evaluation.accuracy import Evaluation, MistakeKind
 from fingerdesk.evaluation.charts import method_charts, score_chart
 from fingerdesk.evaluation.report import (
     FIGURE_NAMES,
@@ -52,7 +52,7 @@ def _write_pdf(path: Path, evaluations: Sequence[Evaluation]) -> None:
             [tr("Method"), tr("Images"), tr("Unusable"), *map(tr, FIGURE_NAMES.values())],
             [3.4, 4, 2.3, 4.8, 4.8, 4.8, 4.6],
             (
-                [one.method, images_used(one), str(one.unusable), *(figure_in_words(one, f) for f in FIGURE_NAMES)]
+                [one.method, images_used(one), str(len(one.unusable)), *(figure_in_words(one, f) for f in FIGURE_NAMES)]
                 for one in with_and_without(evaluations)
             ),
         )
@@ -65,9 +65,14 @@ def _write_pdf(path: Path, evaluations: Sequence[Evaluation]) -> None:
             document.paragraph(tr("By the default matcher, these images do not show the finger that they name."))
             rows = ([first.name(suspect.place), suspicion(first, suspect)] for suspect in first.suspects)
             document.table([tr("Image"), tr("Why")], [1, 2], rows)
+        if unusable := {place: why for one in evaluations for place, why in one.unusable.items()}:
+            document.heading(tr("Unusable images"))
+            document.table(
+                [tr("Image"), tr("Why")], [1, 4], ([first.name(place), why] for place, why in unusable.items())
+            )
         for one in (one.without_suspects or one for one in evaluations):
-            if mistakes := one.mistakes(LISTED_MISTAKES):
-                document.heading(tr("The worst errors of {0}").format(one.method))
+            if mistakes := [each for each in one.mistakes(LISTED_MISTAKES) if each.kind is not MistakeKind.UNUSABLE]:
+                document.heading(tr("The worst errors of {0}").format(one.title))
                 document.table(
                     [tr("Error"), tr("First print"), tr("Second print"), tr("Score")],
                     [3, 4, 4, 1],

@@ -22,6 +22,7 @@ def test_inspect_gives_either_pictures_moments(fingerdesk, tmp_path):
     analysis, image = sample(2).analysis, save(tmp_path / "a.png", 2)
     for options, method in ((), Moments()), (("--set", "picture=grey", "--roi", 96), Moments(96, picture="grey")):
         assert fingerdesk("inspect", image, *options, "--json").lines[0]["moments"] == method.values(analysis).tolist()
+    assert len(fingerdesk("inspect", image, "--set", "count=7", "--json").lines[0]["moments"]) == 7
 
 
 def test_compare_needs_no_registry_and_only_the_matcher_decides(fingerdesk, tmp_path, monkeypatch):
@@ -55,6 +56,15 @@ def test_evaluate_names_suspects_and_writes_reports(fingerdesk, tmp_path, qapp):
     assert found["intervals"]["vote"][0] < 75 < found["intervals"]["vote"][1]
     assert Path("r.pdf").read_bytes().startswith(b"%PDF")
     assert "minutiae,suspect,100_4.png" in Path("r.csv").read_text("utf-8-sig")
+
+
+def test_evaluate_names_unusable_images_and_changed_settings(fingerdesk, tmp_path, qapp):
+    folder = save_folder(tmp_path / "set", range(2), 2)
+    (folder / "100_3.png").write_bytes(b"")
+    options = "--method", "moments", "--set", "picture=grey", "--report", "r.csv", "--report", "r.pdf", "--json"
+    (found,) = fingerdesk("evaluate", folder, *options).lines
+    assert (found["method"], found["unusable"], found["unusable_images"]) == ("moments", 1, ["100_3.png"])
+    assert "moments (picture=grey),unusable,100_3.png" in Path("r.csv").read_text("utf-8-sig")
 
 
 def test_evaluate_writes_every_pair(fingerdesk, tmp_path):

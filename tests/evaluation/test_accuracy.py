@@ -23,5 +23,6 @@ def test_an_unusable_image_counts_as_a_miss(tmp_path):
     save_folder(tmp_path, range(4), 3)
     assert evaluate(tmp_path, MATCHER, 2).figures == {"eer": 0, "fmr1000": 0, "rank1": 100, "vote": 100}
     (tmp_path / "100_3.png").write_bytes(b"")
-    figures = evaluate(tmp_path, MATCHER, 2).figures
-    assert (figures["fmr1000"], figures["rank1"]) == (pytest.approx(100 * 2 / 12), 75)
+    found = evaluate(tmp_path, MATCHER, 2)
+    assert (found.figures["fmr1000"], found.figures["rank1"]) == (pytest.approx(100 * 2 / 12), 75)
+    assert [(mistake.kind, found.name(mistake.first)) for mistake in found.mistakes()] == [("unusable", "100_3.png")]

@@ -5,6 +5,7 @@ from xml.etree import ElementTree
 
 import numpy as np
 import pytest
+from PIL import Image
 from PySide6.QtCore import QEvent, QPoint, QSettings, Qt
 from PySide6.QtGui import QAction, QImage
 from PySide6.QtTest import QTest
@@ -18,7 +19,7 @@ from fingerdesk.gui.widgets.theme import apply_theme
 from fingerdesk.methods import METHODS
 from fingerdesk.reports.marks import to_qt
 from tests.gui.driver import Driver, plain
-from tests.support import prints, save, save_folder
+from tests.support import pixels, prints, save, save_folder
 
 LEFT = Qt.MouseButton.LeftButton
 
@@ -192,6 +193,37 @@ def test_a_table_of_the_registrys_is_not_copied_without_a_permit(visitor):
     table.private = False
     choose(visitor, table, "Copy the table")
     assert QApplication.clipboard().text() == "Name\n'=Ana B"
+
+
+def test_a_changed_setting_is_named_wherever_it_changes_a_figure(comparing, tmp_path):
+    comparing.window.workspace.set_moments(picture="grey")
+    comparing.page("Scores and moments")
+    assert comparing.texts("Every method's score")[1][0] == "moments (picture=grey)"
+    comparing.drop(save_folder(tmp_path / "set", range(2), 2))
+    comparing.click("moments")
+    comparing.click("Run")
+    assert [row[0] for row in comparing.texts("Results")] == ["minutiae", "moments (picture=grey)"]
+
+
+def test_an_unusable_image_is_listed_once_with_its_reason(visitor, tmp_path):
+    folder = save_folder(tmp_path / "set", range(2), 2)
+    Image.new("L", (300, 300), 255).save(folder / "100_3.png")
+    visitor.drop(folder)
+    visitor.click("Run")
+    visitor.page("Errors")
+    assert visitor.texts("Errors") == [["Unusable image", "100_3.png", "", ""]]
+    visitor.named("Errors").selectRow(0)
+    assert "blank" in visitor.named("The two prints side by side").hint
+
+
+def test_a_raw_image_is_read_at_the_size_given(visitor, tmp_path):
+    (tmp_path / "a.raw").write_bytes(pixels(2).tobytes())
+    visitor.menu("Raw image size…")
+    for name, side in zip(("Height", "Width"), pixels(2).shape, strict=True):
+        visitor.named(name).setValue(side)
+    visitor.click("Use")
+    visitor.drop(tmp_path / "a.raw")
+    assert np.array_equal(visitor.window.workspace.sample.taken.pixels, pixels(2))
 
 
 def test_a_mistake_opens_in_compare(visitor, tmp_path):

@@ -16,6 +16,7 @@ from fingerdesk.gui.widgets.parts import column, framed, label, row
 from fingerdesk.gui.widgets.tables import Number, Table
 from fingerdesk.language import tr
 from fingerdesk.methods import METHODS
+from fingerdesk.methods.method import titled
 from fingerdesk.methods.moments import Moments
 from fingerdesk.methods.moments.explaining import typical_band
 from fingerdesk.model.prints import Array
@@ -30,7 +31,7 @@ class ScoresPage(QWidget):
         self.scores = Table(
             tr("Every method's score"),
             {tr("Method"): itemgetter(0), tr("Score"): itemgetter(1)},
-            [0, 0],
+            [0, 12],
             waiting,
             private=False,
         )
@@ -39,7 +40,7 @@ class ScoresPage(QWidget):
         self.values = Table(tr("The two sets of moments"), columns, [7, 0, 0], private=False)
         self._standard, self._logs = StandardPlot(first, second, typical=True), LogPlot(first, second)
         note = label(tr("Each method has a scale of its own. Only minutiae decides."), "muted", wrap=True)
-        left = column(row((self.scores, 1), (note, 1)), (self._standard, 1), (self._logs, 1))
+        left = column(row((self.scores, 2), (note, 1)), (self._standard, 1), (self._logs, 1))
         right = framed(column(self.values))
         right.setFixedWidth(self.fontMetrics().horizontalAdvance("0" * 38))
         self.setLayout(row((left, 1), right))
@@ -58,7 +59,7 @@ class ScoresPage(QWidget):
             assert comparison
             analyses = comparison.probe.analysis, comparison.enrolled.analysis
             values = np.array([moments.values(analysis)[: moments.count] for analysis in analyses if analysis])
-            return {method.name: comparison.score_by(method) for method in methods}, values
+            return {titled(method): comparison.score_by(method) for method in methods}, values
 
         comparison, moments, methods = self._comparison, self._bench.moments, list(map(self._bench.method, METHODS))
         self._lane.forget()

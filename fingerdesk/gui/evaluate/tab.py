@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from fingerdesk.evaluation.accuracy import DEFAULT_ENROLLED, Evaluation, Mistake, evaluate
 from fingerdesk.evaluation.charts import Chart, method_charts, score_chart
-from fingerdesk.evaluation.report import FIGURE_NAMES, figure_in_words, images_used, with_and_without
+from fingerdesk.evaluation.report import FIGURE_NAMES, NO_PROBES, figure_in_words, images_used, with_and_without
 from fingerdesk.files.contents import ReadOptions
 from fingerdesk.gui.bench import Bench
 from fingerdesk.gui.evaluate.curves import Curves
@@ -22,6 +22,7 @@ from fingerdesk.gui.widgets.parts import (
     column,
     field,
     framed,
+    isolated,
     label,
     number,
     pages,
@@ -78,7 +79,7 @@ class EvaluateTab(QWidget):
         self._enrolled = number(DEFAULT_ENROLLED, 1, 50)
         self._methods = {name: switch(name, name == MATCHER.name) for name in METHODS}
         columns: Columns = {
-            tr("Method"): lambda result: result.evaluation.method,
+            tr("Method"): lambda result: result.evaluation.title,
             tr("Images"): lambda result: images_used(result.evaluation),
             **{tr(title): partial(_figure, name) for name, title in FIGURE_NAMES.items()},
         }
@@ -135,13 +136,18 @@ class EvaluateTab(QWidget):
         self._bench.saver.inputs.update(first.paths)
         self._body.setCurrentIndex(1)
         self._results.set_rows(results)
+        self._results.resizeColumnToContents(0)
         self._results.fit_rows(min(len(results), MOST_ROWS))
         self._results.selectRow(0)
 
     def _show_one(self, result: Result | None) -> None:
         if result:
-            words = tr("In brackets, 95% intervals. Unusable images: {0}. Suspects, listed under Errors: {1}.")
-            self._summary.setText(words.format(result.evaluation.unusable, len(result.evaluation.suspects)))
+            one, words = (
+                result.evaluation,
+                tr("Of “{0}”, with 95% intervals. Errors lists suspects: {1}, and unusable images: {2}."),
+            )
+            summary = words.format(isolated(one.folder.resolve().name), len(one.suspects), len(one.unusable))
+            self._summary.setText(summary if one.rankings else f"{summary} {tr(NO_PROBES)}")
             self._curves.page.show_charts(result.charts)
             self._mistakes.show_mistakes(result.evaluation, result.mistakes, result.read_options)
 
