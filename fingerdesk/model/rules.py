@@ -57,8 +57,9 @@ class Trial:
         return self.arrived | self.parted
 
     def new_flags(self, person: Person, kind: FlagKind) -> list[ReviewFlag]:
+        if not (flags := [flag for flag in person.flags if flag.kind is kind]):
+            return []
         old = [flag for was in self.was(person) for flag in was.flags if flag.kind is kind]
-        flags = [flag for flag in person.flags if flag.kind is kind]
         if kind is FlagKind.DUPLICATE:  # prints that come back into use are flagged; new ones are asked about
             return [
                 flag
@@ -78,8 +79,10 @@ class Trial:
 
     def new_namesakes(self, person: Person) -> list[Person]:
         """Those whose ID is like the one that this person is being given."""
-        if self.regroups or any(
-            was.given_id == person.given_id and was.status is not Status.CANCELLED for was in self.was(person)
+        if (
+            self.regroups
+            or not person.conflicts
+            or any(was.given_id == person.given_id and was.status is not Status.CANCELLED for was in self.was(person))
         ):
             return []
         return [self.by_key[conflict.other] for conflict in person.conflicts if conflict.other]

@@ -9,6 +9,7 @@ from sqlalchemy import Connection, bindparam, select
 from fingerdesk.model.actions import Action, AuditEntry
 from fingerdesk.model.errors import Damaged
 from fingerdesk.model.records import now
+from fingerdesk.registry.database import memo
 from fingerdesk.registry.format_1_audit import upgraded_action
 from fingerdesk.registry.keyring import Keyring
 from fingerdesk.registry.schema import audit, state
@@ -16,7 +17,7 @@ from fingerdesk.registry.schema import audit, state
 HEAD, MANIFEST = "state/audit_head", "state/manifest"
 NO_BACKUP = b"registry"  # in place of a manifest, so that a backup cannot pass for a registry by losing its own
 
-_HEAD, _APPEND, _MOVE_HEAD = select(state.c.audit_head), audit.insert(), state.update()
+_HEAD, _APPEND, _MOVE_HEAD = select(state.c.audit_head), audit.insert().inline(), state.update()
 _ENTRY = select(audit.c.sealed).where(audit.c.serial == bindparam("serial"))
 
 
@@ -32,12 +33,13 @@ def append(
     records: Sequence[int] = (),
     subject: str = "",
 ) -> None:
-    length, digest = _head(connection, keyring)
+    length, digest = memo(connection).get(HEAD) or _head(connection, keyring)
     sealed = keyring.encrypt(
         f"audit/{length + 1}", json.dumps([digest, now(), operator, action, records, subject]).encode()
     )
     connection.execute(_APPEND, {"serial": length + 1, "sealed": sealed})
-    head = encrypted_head(keyring, length + 1, _digest(sealed))
+    memo(connection)[HEAD] = length + 1, _digest(sealed)
+    head = encrypted_head(keyring, *memo(connection)[HEAD])
     connection.execute(_MOVE_HEAD, {"audit_head": head, "manifest": keyring.encrypt(MANIFEST, NO_BACKUP)})
 
 

@@ -21,6 +21,14 @@ from fingerdesk.registry.engines.sqlite import Sqlite
 from fingerdesk.registry.errors import is_a_backup
 from fingerdesk.registry.schema import FORMAT, state
 
+MEMO = "fingerdesk"
+
+
+def memo(connection: Connection) -> dict[str, Any]:
+    """For what this transaction has written. While it lasts nobody else writes, so that need not be read again."""
+    found: dict[str, Any] | None = connection.info.get(MEMO)
+    return {} if found is None else found
+
 
 def default_location() -> str:
     return str(user_data_path("fingerdesk", appauthor=False) / "registry.db")
@@ -84,6 +92,7 @@ class Database:
             with self.backend.engine.begin() as connection:
                 self.backend.begin(connection, write)
                 self._current.connection = connection
+                connection.info[MEMO] = {} if write else None
                 yield connection
         except DBAPIError as error:  # here, since an outer transaction may be another database's
             raise self.backend.explain(error.orig) from error
@@ -102,7 +111,7 @@ class Database:
 
     def upsert(self, table: Table, key: str, *replaced: str) -> Any:
         """An insert that replaces these columns of a row that is already there."""
-        insert = self.backend.insert(table)
+        insert = self.backend.insert(table).inline()  # no key need be read back
         return insert.on_conflict_do_update(
             index_elements=[key], set_={column: insert.excluded[column] for column in replaced}
         )

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from itertools import islice
-from typing import Any
+from typing import Any, NamedTuple
 
 from sqlalchemy import BigInteger, Connection, Table, bindparam, func, select
 
@@ -10,6 +10,7 @@ from fingerdesk.model.errors import Damaged
 from fingerdesk.model.history.changes import History
 from fingerdesk.model.history.erasures import Digests
 from fingerdesk.model.records import Impression, Person, Visit
+from fingerdesk.registry.database import memo
 from fingerdesk.registry.encoding import (
     Absent,
     Row,
@@ -26,6 +27,7 @@ from fingerdesk.registry.session import Session
 from fingerdesk.registry.templates import Templates
 
 BATCH = 500  # keys in one statement
+SAVED = "people"  # in the memo
 
 # Statements that run for every record are built once.
 KEYS = bindparam("keys", type_=BigInteger, expanding=True)
@@ -53,6 +55,19 @@ def batches(keys: Collection[int], size: int = BATCH) -> Iterator[list[int]]:
         yield batch
 
 
+class _Saved(NamedTuple):
+    """A transaction's last change to the people."""
+
+    since: int
+    revision: int
+    rows: dict[int, Row]
+
+
+def _advance(connection: Connection, steps: int) -> int:
+    memo(connection).pop(SAVED, None)
+    return int(connection.execute(_NEXT_REVISION, {"steps": steps}).scalar_one())
+
+
 class Registry:
     """Each method is one transaction, or part of the one that its session has begun."""
 
@@ -70,6 +85,8 @@ class Registry:
     def changed_rows(self, since: int) -> tuple[int, dict[int, Row]]:
         """The present revision, and the row of every record changed after revision `since`."""
         with self.session.reading() as connection:
+            if (last := memo(connection).get(SAVED)) and since in last[:2]:
+                return last.revision, {} if since == last.revision else last.rows
             if not isinstance(revision := connection.scalar(_REVISION), int):
                 raise Damaged
             rows = connection.execute(_CHANGED, {"since": since}) if revision != since else ()
@@ -94,9 +111,9 @@ class Registry:
             self._write(
                 connection, self._put_secret, [{"person": key, "sealed": self.keyring.new_secret(key)} for key in new]
             )
-            self._put_rows(
-                connection, {key: self.keyring.encrypt("people", encode_row(row), key) for key, row in rows.items()}
-            )
+            sealed = {key: self.keyring.encrypt("people", encode_row(row), key) for key, row in rows.items()}
+            if revision := self._put_rows(connection, sealed):
+                memo(connection)[SAVED] = _Saved(revision - len(rows), revision, dict(rows))
             self._write(
                 connection,
                 self._put_history,
@@ -121,12 +138,16 @@ class Registry:
                 self.keyring.secrets.pop(key, None)
             self.database.scrub()
 
-    def _put_rows(self, connection: Connection, sealed: Mapping[int, bytes]) -> None:
-        """Each gets a revision of its own, so that a backup can take them a few at a time."""
-        if sealed:
-            first = connection.execute(_NEXT_REVISION, {"steps": len(sealed)}).scalar_one() - len(sealed) + 1
-            rows = [{"key": key, "revision": first + n, "sealed": data} for n, (key, data) in enumerate(sealed.items())]
-            self._write(connection, self._put_row, rows)
+    def _put_rows(self, connection: Connection, sealed: Mapping[int, bytes]) -> int:
+        """Each gets a revision of its own, so that a backup can take them a few at a time. Returns the last, or 0."""
+        if not sealed:
+            return 0
+        last = _advance(connection, len(sealed))
+        numbered = enumerate(sealed.items(), last - len(sealed) + 1)
+        self._write(
+            connection, self._put_row, [{"key": key, "revision": n, "sealed": data} for n, (key, data) in numbered]
+        )
+        return last
 
     def _write(self, connection: Connection, statement: Any, rows: Sequence[dict[str, Any]]) -> None:
         if rows:
@@ -172,10 +193,8 @@ class Registry:
         with self.session.writing() as connection:
             sealed = self.keyring.encrypt(f"visits/{visit.key}", encode_visit(visit), visit.record)
             connection.execute(visits.insert(), {"key": visit.key, "person": visit.record, "sealed": sealed})
-            revision = connection.scalar(_NEXT_REVISION, {"steps": 1})
-            connection.execute(
-                _TOUCH, {"record": visit.record, "revision": revision}
-            )  # a backup under way takes it again
+            # A backup under way takes the record again.
+            connection.execute(_TOUCH, {"record": visit.record, "revision": _advance(connection, 1)})
 
     def visits(self, records: Collection[int] | None = None) -> list[Visit]:
         """Of these records or of all, the earliest first."""
