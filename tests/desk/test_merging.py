@@ -313,3 +313,12 @@ def test_a_visit_by_a_clock_that_runs_ahead_does_not_hide_todays(desk, monkeypat
         desk.check_in("1", "seen")
     today = desk.check_in("1", "seen")
     assert desk.identify(sample(1, 5)).last_visit == today
+
+
+def test_records_that_were_one_at_the_other_desk_and_part_in_a_merge_are_flagged(desk, other, carry):
+    desk.enroll("2", "", prints(1))
+    other.enroll("2", "", prints(1, (3, 4)))
+    carry(desk, other)
+    desk.edit("2", new_id="3")
+    carry(other, desk)
+    assert (codes(desk, "2"), codes(desk, "3")) == (["duplicate"], ["duplicate"])

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import numpy as np
@@ -88,8 +88,9 @@ def merge(
 
 
 def _flag_duplicates(ledger: Ledger, trial: Trial, source: Source, progress: Progress) -> None:
-    """Prints that were both in use at either desk were compared there. So those new here meet those new there."""
-    sides = trial.unsearched, (in_use(trial.after) - source.in_use) | trial.parted
+    """Prints that were two people's at either desk were compared there. So those new here meet those new there."""
+    parted = trial.parted | replace(trial, before=source.united).parted
+    sides = trial.arrived | parted, (in_use(trial.after) - source.in_use) | parted
     fewer, more = sorted(sides, key=len)
     if not fewer:
         return

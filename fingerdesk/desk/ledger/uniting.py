@@ -26,6 +26,7 @@ class Source(NamedTuple):
     erasures: dict[int, Digests]
     in_use: set[int]  # impressions
     people: int
+    united: dict[int, Person]  # those of several records, by each
 
     @classmethod
     def of(cls, registry: Registry) -> "Source":
@@ -33,7 +34,10 @@ class Source(NamedTuple):
         erasures = {key: row for key, row in rows.items() if isinstance(row, frozenset)}
         people = [row for row in rows.values() if isinstance(row, Person)]
         records = [key for key in rows if key in registry.keyring.secrets]
-        return cls(registry, records, erasures, in_use(people), sum(p.status is Status.ENROLLED for p in people))
+        united = {key: person for person in people if len(person.records) > 1 for key in person.records}
+        return cls(
+            registry, records, erasures, in_use(people), sum(p.status is Status.ENROLLED for p in people), united
+        )
 
 
 def new_erasures(ledger: Ledger, erasures: Mapping[int, Digests]) -> dict[int, Digests]:
