@@ -2,9 +2,10 @@ import cv2
 import numpy as np
 import pytest
 
-from fingerdesk import Print, Sample, UnusablePrint
-from fingerdesk.analysis.slaps import segment
+from fingerdesk import Finger, Print, Sample, UnusablePrint
+from fingerdesk.analysis.slaps import Box, Segmentation, segment
 from fingerdesk.desk.exchange.fingers import read_fingers
+from fingerdesk.desk.exchange.importing import import_record
 from fingerdesk.files.contents import AS_FOUND
 from fingerdesk.files.images import encode_image
 from fingerdesk.files.positions import Slap
@@ -49,6 +50,31 @@ def test_a_slaps_fingers_are_found_in_position(places, kind, without, degrees):
 def test_fingers_whose_positions_are_in_doubt_are_left_unnamed_unless_the_absent_ones_are_known():
     assert found(slap(RIGHT, (2, 5)), Slap.RIGHT_FOUR) == [(0, 3), (0, 4)]
     assert found(slap(RIGHT, (2, 5)), Slap.RIGHT_FOUR, (2, 5)) == [(3, 3), (4, 4)]
+
+
+def test_a_finger_that_is_said_to_be_absent_but_is_there_does_not_shift_the_others_names():
+    for absent in RIGHT:
+        assert found(slap(RIGHT), Slap.RIGHT_FOUR, [absent]) == [(f, f) for f in RIGHT if f != absent]
+
+
+def test_four_fingers_are_not_taken_for_two_thumbs():
+    with pytest.raises(UnusablePrint, match="shows 4 fingers"):
+        found(slap(RIGHT), Slap.THUMBS)
+
+
+def test_overlapping_boxes_share_no_ink():
+    boxes = [Box(Finger(1), 0, 0, 60, 40), Box(Finger(2), 40, 0, 100, 40)]
+    (picture := np.full((400, 100), 250, np.uint8))[:40] = 0
+    first, second = (Segmentation(picture, boxes).cut(box).pixels[20] for box in boxes)
+    assert (list(first[[45, 55]]), list(second[[5, 15]])) == ([0, 250], [250, 0])
+
+
+def test_a_slaps_finger_that_matches_no_rolled_print_does_not_cost_the_card_that_finger(desk, tmp_path):
+    paper = card()
+    paper[1990:2410, 3510:3870] = pixels(1)
+    (tmp_path / "7.png").write_bytes(encode_image(paper))
+    assert [line.code for line in import_record(desk, tmp_path / "7.png") if line.code] == ["poor-print"]
+    assert desk.person("7").fingers == list(range(1, 11))
 
 
 def test_a_card_is_never_one_print_and_gives_each_finger_twice():

@@ -5,7 +5,7 @@ from PySide6.QtTest import QTest
 
 from fingerdesk.desk.exchange.importing import import_folder
 from fingerdesk.files.images import encode_image
-from tests.analysis.slaps import RIGHT, slap
+from tests.analysis.slaps import RIGHT, THUMBS, slap
 from tests.analysis.test_slaps import whose
 from tests.support import save, save_folder
 
@@ -121,3 +121,17 @@ def test_a_slap_is_enrolled_and_then_identified(operator, desk, tmp_path):
     operator.menu("Identify")
     present(2)
     assert (operator.headline, len(desk.visits("7"))) == ("7", 1)
+
+
+def test_slaps_that_are_dropped_together_are_shown_in_turn(operator, desk, tmp_path):
+    for name, places in ("a.png", RIGHT), ("b.png", THUMBS):
+        (tmp_path / name).write_bytes(encode_image(slap(places)))
+    operator.menu("Enroll")
+    operator.type("ID", "7")
+    operator.click("Agrees")
+    operator.drop(tmp_path / "a.png", tmp_path / "b.png")
+    operator.click("Use these fingers")
+    operator.select("Image shows", "Both thumbs")
+    operator.click("Use these fingers")
+    operator.click("Save")
+    assert desk.person("7").fingers == [1, 2, 3, 4, 5, 6]

@@ -7,12 +7,12 @@ import cv2
 import numpy as np
 
 from fingerdesk.analysis.slaps.cards import name_card
-from fingerdesk.analysis.slaps.hands import direction, name_fingers
+from fingerdesk.analysis.slaps.hands import SHAPES, count_fingers, direction, name_fingers
 from fingerdesk.analysis.slaps.tips import Tip, find_tips
 from fingerdesk.files.positions import Slap
 from fingerdesk.language import tr
 from fingerdesk.model.errors import UnusablePrint
-from fingerdesk.model.prints import Finger, Pixels, Print
+from fingerdesk.model.prints import Array, Finger, Pixels, Print
 
 LARGEST_PAGE = 4300 * 7100  # px² at 500 dpi; legal paper
 FEWEST_ON_CARD = 7  # patches; a slap's joints add a few to its four
@@ -29,13 +29,26 @@ class Box(NamedTuple):
     bottom: int
     rolled: bool = False
 
+    def reach(self, x: Array, y: Array) -> Array:
+        """From 0 at its middle to 1 at the middles of its sides."""
+        across = (2 * x - self.left - self.right) / max(self.right - self.left, 1)
+        return np.asarray(np.hypot(across, (2 * y - self.top - self.bottom) / max(self.bottom - self.top, 1)))
+
 
 class Segmentation(NamedTuple):
     pixels: Pixels  # the picture, turned upright
     boxes: list[Box]
 
     def cut(self, box: Box) -> Print:
-        return Print(self.pixels[max(box.top, 0) : max(box.bottom, 0), max(box.left, 0) : max(box.right, 0)].copy())
+        """Where boxes overlap, a pixel goes to the one that it is deepest in, and is paper in the other."""
+        left, top, right, bottom = (max(edge, 0) for edge in (box.left, box.top, box.right, box.bottom))
+        pixels = self.pixels[top:bottom, left:right].copy()
+        y, x = np.ogrid[top : top + pixels.shape[0], left : left + pixels.shape[1]]
+        for other in self.boxes:
+            shared = (other.left <= x) & (x < other.right) & (other.top <= y) & (y < other.bottom)
+            if shared.any():
+                pixels[shared & (other.reach(x, y) < box.reach(x, y))] = _paper(self.pixels)
+        return Print(pixels)
 
 
 def segment(print_: Print, slap: Slap | None = None, absent: Collection[int] = ()) -> Segmentation:
@@ -49,6 +62,9 @@ def segment(print_: Print, slap: Slap | None = None, absent: Collection[int] = (
         1j ** round(np.angle(sum(tip.weight * tip.turn for tip in tips)) / (np.pi / 2)) if is_card else direction(tips)
     )
     upright = [tip.turned(1 / turn) for tip in tips]
+    if slap in SHAPES and (count := count_fingers(upright)) > len(SHAPES[slap]):
+        words = tr("The image shows {0} fingers, so it is not of this kind: {1}.")
+        raise UnusablePrint("no-such-slap", words.format(count, slap.words))
     rolled, plain = name_card(upright) if is_card else ([], name_fingers(upright, slap, absent))
     kept = turn if abs(np.angle(turn)) < LEAST_TURN else 1  # of the turn, in the picture that is cut
     pixels, shift = _turned(print_.pixels, kept / turn)
@@ -70,10 +86,12 @@ def _turned(pixels: Pixels, turn: complex) -> tuple[Pixels, complex]:
     shift = -complex(corners.real.min(), corners.imag.min())
     matrix = np.array([[turn.real, -turn.imag, shift.real], [turn.imag, turn.real, shift.imag]])
     size = round(np.ptp(corners.real)) + 1, round(np.ptp(corners.imag)) + 1
-    paper = float(np.percentile(pixels[::8, ::8], 80))
-    return np.asarray(
-        cv2.warpAffine(pixels, matrix, size, flags=cv2.INTER_CUBIC, borderValue=(paper,)), np.uint8
-    ), shift
+    turned = cv2.warpAffine(pixels, matrix, size, flags=cv2.INTER_CUBIC, borderValue=(_paper(pixels),))
+    return np.asarray(turned, np.uint8), shift
+
+
+def _paper(pixels: Pixels) -> float:
+    return float(np.percentile(pixels[::8, ::8], 80))
 
 
 def _box(finger: Finger, tip: Tip, rolled: bool) -> Box:

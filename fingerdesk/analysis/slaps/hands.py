@@ -19,6 +19,7 @@ FOURS = [SHAPES[Slap.RIGHT_FOUR], SHAPES[Slap.LEFT_FOUR]]
 UPRIGHT, ARCH = 0.5, 4  # beside the ridges, the weights of being upright and of fitting a hand
 SPACING = 260, 420  # px between two fingers, together and spread
 SAME_FINGER = 150  # px sideways, within which one patch is the joint below another
+SMUDGE = 0.25  # of the strongest tip's weight
 MISFIT, CLEARLY_BETTER = 0.3, 0.12  # in distances between two fingers
 
 Named = list[tuple[Finger, Tip]]
@@ -54,16 +55,25 @@ def side_by_side(tips: Sequence[Tip], most: int) -> list[Tip]:
     return sorted(kept, key=lambda tip: tip.centre.real)
 
 
+def count_fingers(tips: Sequence[Tip]) -> int:
+    """Of an upright hand, without smudges."""
+    row = side_by_side(tips, len(tips))
+    return sum(tip.weight > SMUDGE * max(other.weight for other in row) for tip in row)
+
+
 def name_fingers(tips: Sequence[Tip], slap: Slap | None, absent: Collection[int] = ()) -> Named:
     """Of an upright hand. Where a finger is missing and the others' places do not tell which, none is named."""
     shapes = [SHAPES[slap]] if slap else FOURS
-    shapes = [{finger: place for finger, place in shape.items() if finger not in absent} for shape in shapes]
+    present = [{finger: place for finger, place in shape.items() if finger not in absent} for shape in shapes]
+    if count_fingers(tips) <= len(present[0]):  # or else a finger that is said to be absent is there
+        shapes = present
     tips = side_by_side(tips, len(shapes[0]))
     if not tips:
         return []
     fits = _fits(tips, shapes)
     sure = len(fits) == 1 or (len(tips) > 2 and fits[0][0] < min(MISFIT, fits[1][0] - CLEARLY_BETTER))
-    return list(zip(fits[0][1] if sure else [Finger.UNKNOWN] * len(tips), tips, strict=True))
+    fingers = fits[0][1] if sure else [Finger.UNKNOWN] * len(tips)
+    return [(finger, tip) for finger, tip in zip(fingers, tips, strict=True) if not finger or finger not in absent]
 
 
 def _fits(tips: Sequence[Tip], shapes: Sequence[dict[Finger, complex]]) -> list[tuple[float, tuple[Finger, ...]]]:

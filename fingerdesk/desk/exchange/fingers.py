@@ -8,6 +8,7 @@ from typing import NamedTuple
 from fingerdesk.analysis import analyse
 from fingerdesk.analysis.reading import read_part, to_print
 from fingerdesk.analysis.slaps import Segmentation, segment
+from fingerdesk.desk.enrollment.touches import same_finger, too_poor
 from fingerdesk.files.contents import AS_FOUND, NO_IMAGE, Contents, Part, ReadOptions, only_part, read_contents
 from fingerdesk.files.images import Scan
 from fingerdesk.files.minutiae.view import MinutiaeView
@@ -112,7 +113,25 @@ def fingers_in(
             found += _in_part(part, place, read_options)
         except UnusablePrint as error:
             found.append(Found(part.finger, Refusal.of(place, error)))
-    return found
+    return _sequence_checked(found)
+
+
+def _sequence_checked(found: list[Found]) -> list[Found]:
+    """A slap's finger that matches none of a card's rolled prints is too faint to dispute its own."""
+
+    def checked(one: Found) -> Found:
+        plain = one.reading
+        if not (isinstance(plain, Sample) and plain.kind is ImpressionKind.SLAP and one.finger in rolled):
+            return one
+        if any(same_finger(plain, other) for other in (rolled[one.finger], *rolled.values())):
+            return one
+        return one._replace(reading=Refusal(plain.source, "poor-print", tr("It does not match its rolled print.")))
+
+    samples = [one.reading for one in found if isinstance(one.reading, Sample)]
+    rolled = {
+        one.finger: one for one in samples if one.finger and one.kind is ImpressionKind.ROLLED and not too_poor(one)
+    }
+    return list(map(checked, found))
 
 
 def _in_part(part: Part, source: str, read_options: ReadOptions) -> list[Found]:

@@ -18,6 +18,7 @@ from fingerdesk.gui.widgets.jobs import Lane
 from fingerdesk.gui.widgets.menu_items import menu_choices, menu_item
 from fingerdesk.gui.workspace import Workspace
 from fingerdesk.language import tr
+from fingerdesk.methods.sample import Sample
 
 RESOLUTIONS = 300, 500, 512, 569, 600, 1000, 1200  # dpi
 
@@ -62,17 +63,30 @@ class FileOpener:
     def import_folder(self, folder: Path) -> None:
         show(FolderDialog(self._workspace, self._window, folder))
 
-    def open_slap(self, path: Path) -> None:
-        show(SlapDialog(self._workspace, self._window, path, self._take_slap))
+    def open_slap(self, path: Path, *later: Path) -> None:
+        """Each of the `later` ones opens once the fingers before it have been used."""
+
+        def take(fingers: Sample) -> None:
+            self._take_slap(fingers)
+            if later:
+                self.open_slap(*later)
+
+        show(SlapDialog(self._workspace, self._window, path, take))
 
     def ask_for_files(self) -> None:
         choose_files(self._window, tr("Open prints"), _kinds(), self.open_paths)
 
     def open_paths(self, paths: list[Path]) -> None:
+        def share_out(slaps: list[Path]) -> None:
+            self._take_prints([path for path in paths if path not in slaps])
+            if slaps:
+                self.open_slap(*slaps)
+
         if len(paths) == 1:
             self._lane.run(tr("Reading"), lambda _: self._opener(paths[0]), lambda opener: opener(paths[0]))
         else:
-            self._take_prints(paths)
+            options = self._workspace.read_options
+            self._lane.run(tr("Reading"), lambda _: [one for one in paths if shows_several(one, options)], share_out)
 
     def _opener(self, path: Path) -> Callable[[Path], object]:
         workspace, ending = self._workspace, path.suffix.lower()
