@@ -10,6 +10,7 @@ SHORTEST = 48  # characters; a template of four minutiae takes more
 LONGEST_PATH = 120
 WRAPPINGS = re.compile(
     r"""^data:[^,]{0,200},  # a URI's header
+    | ^b'  # Python's bytes
     | ^-----[A-Z ]{1,40}----- | -----[A-Z ]{1,40}-----$  # certutil's
     | ^<.{0,400}?<Bytes> | </Bytes>.{0,400}$  # DigitalPersona's XML
     | \\[rn] | \\(?=/)  # a JSON string's escapes""",
@@ -18,8 +19,8 @@ WRAPPINGS = re.compile(
 HEX_MARKS = re.compile(r"(?:^|(?<=[\s,]))0x|\\x|[\s,:-]", re.IGNORECASE)
 
 
-def as_text(data: bytes) -> str:
-    return data.decode(json.detect_encoding(data), "replace")
+def as_text(data: bytes, errors: str = "replace") -> str:
+    return data.decode(json.detect_encoding(data), errors)
 
 
 def decode_text(text: str) -> bytes | None:
@@ -27,7 +28,8 @@ def decode_text(text: str) -> bytes | None:
     if len(text) < SHORTEST or not text[:SHORTEST].isascii():
         return None
     body = unquote(WRAPPINGS.sub("", text.strip().strip("\"'")))
-    digits, letters = HEX_MARKS.sub("", body), "".join(body.split()).rstrip("=")
+    posted = body if re.search("[-+_]", body) else body.replace(" ", "+")  # a web form turns each plus into a space
+    digits, letters = HEX_MARKS.sub("", body), "".join(posted.split()).rstrip("=")
     try:
         if re.fullmatch(r"[0-9A-Fa-f]+", digits):
             return bytes.fromhex(digits)

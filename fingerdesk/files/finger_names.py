@@ -28,6 +28,7 @@ _NAMED = rf"(?:{_DIGIT}|{SLAP})(?:{_GAP}finger)?"
 SPELLED = rf"{_START}(?:{_SIDE}{_GAP}{_NAMED}|{_NAMED}{_GAP}{_SIDE}(?!{_GAP}(?:{_DIGIT}))|thumbs){_END}"
 SHORTENED = rf"{_START}(?:(?-i:[RL][TIMRL])|[rl][1-5])(?![^\W\d_]|(?<=[0-9])[0-9]|[0-9]{{2}})"
 HALF_SPELLED = rf"{_START}(?:{_HAND}|{_DIGIT}){_END}"
+HAND_LETTER = r"(?:(?<=[0-9])|(?<=[0-9][\W_]))[rl](?![^\W_])"  # as in 101L
 NUMBERED = r"(?<![0-9])(?:0?[0-9]|10)(?![0-9])"
 
 

@@ -65,6 +65,8 @@ def test_importing_twice_changes_nothing(desk, tmp_path):
         ({"Ana/scan 1": 1, "Ana/scan 2": 2}, {"Ana": [0, 0]}),
         ({"Ana/1": 1, "Ana/2": 1, "Ana/3": 1, "Ana/4": 2, "Ana/5": 2}, {"Ana": [0] * 5}),
         ({"ana1": 1, "ana2": 1, "bo1": 2, "bo2": 2}, {"ana": [0, 0], "bo": [0, 0]}),
+        ({"7a": 1, "7b": 1, "8a": 2, "8b": 2}, {"7": [0, 0], "8": [0, 0]}),
+        ({"left/017": 1, "right/017": 2}, {"017": [0, 0]}),
         ({"7_1_1": 1, "7_2_1": 1, "8_1_1": 2, "8_2_1": 2}, {"7": [1, 1], "8": [1, 1]}),
         ({"am/017": 1, "am/018": 2, "pm/017": 1, "pm/018": 2}, {"017": [0, 0], "018": [0, 0]}),
     ],
@@ -95,6 +97,11 @@ def test_an_ambiguous_folder_enrolls_nobody_until_a_pattern_is_given(desk, folde
     assert (refused(import_folder(desk, path, pattern=pattern)), enrolled(desk)) == ([], people)
 
 
+def test_where_the_prints_leave_no_scheme_the_files_at_fault_are_named(desk, folder):
+    with pytest.raises(FingerdeskError, match=r"not the finger that it says \(ana_2, bo_2\)"):
+        list(import_folder(desk, folder({"Ana_1": 1, "ana_2": 1, "Bo_1": 2, "bo_2": 2})))
+
+
 def test_a_pattern_that_the_prints_contradict_enrolls_nobody(desk, tmp_path):
     with pytest.raises(FingerdeskError, match="contradict the pattern"):
         list(import_folder(desk, save_folder(tmp_path / "prints", [1, 2], 2), pattern="{person}"))
@@ -107,6 +114,12 @@ def test_a_pattern_that_the_prints_contradict_enrolls_nobody(desk, tmp_path):
 def test_a_strangers_print_in_a_persons_folder_is_refused(desk, folder, names):
     path = folder({f"Ana/{name}": finger for name, finger in zip(names, (1, 1, 2), strict=True)})
     assert refused(import_folder(desk, path)) == [f"Ana/{names[2]}"]
+    assert desk.identify(sample(2, 5)).person is None
+
+
+@pytest.mark.parametrize("names", [("Class A/7", "Class B/7"), ("Class A/Ana/scan 1", "Class B/Ana/scan 2")])
+def test_namesakes_in_two_folders_are_not_one_person(desk, folder, names):
+    assert refused(import_folder(desk, folder({names[0]: 1, names[1]: 2}))) == [names[1]]
     assert desk.identify(sample(2, 5)).person is None
 
 
@@ -138,6 +151,13 @@ def test_one_id_on_two_rows_is_one_person_only_if_the_prints_or_the_fingers_say_
     rows = "1,,prints/a.png", "1,,prints/b.png", "1,,prints/c.png", "2,1,prints/d.png", "2,6,prints/e.png"
     lines = list(import_roster(desk, roster("\n".join(["ID,Finger,Image", *rows]))))
     assert (refused(lines), lines[1].code, enrolled(desk)) == (["b"], "id-repeated", {"1": [0, 0], "2": [1, 6]})
+
+
+@pytest.mark.parametrize(("heading", "first"), [("FINGERID", 2), ("Finger index", 2), ("Finger", 0)])
+def test_another_systems_numbers_tell_fingers_apart_but_do_not_name_them(desk, folder, roster, heading, first):
+    folder({"a": 1, "b": 2, "c": 3})
+    rows = f"USERID,{heading},Image\n1,{first},prints/a.png\n1,6,prints/b.png\n1,6,prints/c.png"
+    assert (refused(import_roster(desk, roster(rows))), enrolled(desk)) == (["c"], {"1": [0, 0]})
 
 
 def test_ids_that_differ_by_case_or_zeros_never_become_two_people(desk, roster):

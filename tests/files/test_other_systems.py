@@ -34,6 +34,7 @@ SPELLINGS = {
     "in XML": lambda data: (
         b'<?xml version="1.0"?><Fid><Bytes>%s</Bytes><Format>1</Format></Fid>' % base64.b64encode(data)
     ),
+    "from Python": lambda data: repr(base64.b64encode(data)).encode(),
     "twice": lambda data: base64.b64encode(base64.b64encode(data)),
     "hex": lambda data: data.hex().encode(),
     "SQL Server's hex": lambda data: b"0x" + data.hex().upper().encode(),
@@ -47,6 +48,11 @@ def test_a_print_written_as_text_is_read(spelling):
     spell, template = SPELLINGS[spelling], WRITERS[".iso 2005"]([view_of(1)])
     assert np.array_equal(decoded(spell(encode_image(pixels(1))))[0].pixels, pixels(1))
     assert decoded(spell(template))[0].minutiae.tolist() == decoded(template)[0].minutiae.tolist()
+
+
+def test_base64_whose_pluses_a_web_form_made_spaces_is_read():
+    image = encode_image(pixels(1))
+    assert unwrapped(base64.b64encode(image).replace(b"+", b" ")) == image
 
 
 @given(st.sampled_from(list(SPELLINGS)), st.binary(min_size=40, max_size=300))

@@ -34,6 +34,8 @@ def roster(tmp_path):
         "00417;José Müller;1,5\r\n;;\r\n00418;Zoë O’Neill, Jr;2\r\n".encode("cp1252"),
         "sep=;\nname;id\nJosé Müller;00417\nZoë O’Neill, Jr;00418".encode("utf-8-sig"),
         "Last name\tFirst name\tID\nMüller\tJosé\t00417\nO’Neill, Jr\tZoë\t00418\n".encode("utf-16"),
+        "<html><style>td {}</style><table><tr><td>Hall list</td></tr></table><table>\n<tr><th>ID</th><th>Name</th></tr>"
+        "<tr><td>00417</td><td><b>Jos&eacute;</b><br>Müller</td></tr><tr><td>00418<td>Zoë O’Neill, Jr</table>Page 1",
         'Household ID, ID , NAME\r9,="00417", Jose\u0301\u00a0Müller \r9,\'00418,"Zoë\nO’Neill, Jr"\r',
     ],
 )
@@ -74,6 +76,7 @@ def test_a_workbooks_ids_are_read_as_they_are_shown(tmp_path):
     [
         ("1,Bo", "already on row 2"),
         (",Bo", "no ID"),
+        ("N/A,Bo", "no ID"),
         ("1.23457E+11,Bo", "turned the ID"),
         ("2,Smith, John", "more cells"),
         ("Total,1", "total"),
@@ -130,6 +133,7 @@ def test_a_roster_cannot_put_a_new_name_under_an_id_in_use(roster, desk):
     [
         ("Łukasz Nowak", "cp1250"),
         ("Paweł Wróbel", "cp1250"),
+        ("Ayşe Yılmaz", "cp1254"),
         ("José García", "mac_roman"),
         ("Jürgen Müller", "mac_roman"),
         ("Hélène Dupont", "mac_roman"),
@@ -144,12 +148,18 @@ def test_names_in_another_encoding_stop_the_import_until_it_is_named(roster, nam
     assert list(roster(data, encoding).accented_names()) == [list(roster(data, encoding).rows())[1].name] == [name]
 
 
+def test_one_lost_letter_does_not_make_a_unicode_file_another_encoding(roster):
+    assert next(roster("ID,Name,Town\n1,José,Li\ufffdge\n").rows()).name == "José"
+
+
 def test_a_wrong_encoding_that_gives_only_letters_shows_in_the_accented_names(roster):
-    data = "ID,Name\n1,Bo\n2,Ayşe Yılmaz\n".encode("cp1254")
-    assert [next(roster(data, code).accented_names()) for code in (None, "cp1254")] == ["Ayþe Yýlmaz", "Ayşe Yılmaz"]
+    data = "ID,Name\n1,Bo\n2,Ali Yılmaz\n".encode("cp1254")
+    assert [next(roster(data, code).accented_names()) for code in (None, "cp1254")] == ["Ali Yýlmaz", "Ali Yılmaz"]
 
 
-@pytest.mark.parametrize("name", ["Mª José Núñez", "Seán O’Néill", "Þórður Ýmisson", "Gauß", "DeÁvila", "Šime Žužul"])
+@pytest.mark.parametrize(
+    "name", ["Mª José Núñez", "Seán O’Néill", "Þórður Hafþórsson", "Gauß", "DeÁvila", "Šime Žužul"]
+)
 def test_western_names_are_not_taken_for_garbled_ones(roster, name):
     assert next(roster(f"ID,Name\n1,{name}\n".encode("cp1252")).rows()).name == name
 
@@ -180,6 +190,13 @@ def test_a_number_is_what_its_format_shows(number_format, text):
         "StudentID,Surname,Name,School Name\n7,Diallo,Ana,Lycée",
         "id,first_name,last_name,full_name,photo\n7,A.,Diallo,Ana Diallo,ana.jpg",
         "Matricule,Nom,Prénom\n7,Diallo,Ana",
+        "Personalnummer;Nachname;Vorname\n7;Diallo;Ana",
+        "ID,Cognome,Nome\n7,Diallo,Ana",
+        "NIS,Nama Siswa,Nama Ayah\n7,Ana Diallo,Bo Sow",
+        "学号,姓名,家长姓名\n7,Ana Diallo,Bo Sow",
+        "ID,NIK,First name,Middle name,Last name\n7,1234,Ana,NULL,Diallo",
+        "ID,Name,Middle name\n7,Ana,Diallo",
+        "<table><tr><th rowspan=2>ID<th colspan=2>Name<tr><th>Last<th>First<tr><td>7<td>Diallo<td>Ana</table>",
         "Emp Code,Employee\n7,Ana Diallo",
         "ID,Name,,Class\n,Last,First,\n7,Diallo,Ana,5",
         ",Student,,Guardian,\nClass,ID,Name,Name,Phone\n5,7,Ana Diallo,Bo Sow,555",
@@ -200,7 +217,10 @@ def test_the_persons_own_id_and_name_are_found(roster, table):
         ("ID,Name,Name\n7,Bo Sow,Ana Diallo", "name-column-needed", {"3": "name"}),
         ("ID,Name,,Room\n7,Ana,Diallo,5", "name-column-needed", {"2": "name", "3": "name"}),
         (",Name,ID\nAna,Diallo,7", "name-column-needed", {"1": "name", "2": "name"}),
-        ("ID,Imię i nazwisko\n7,Ana Diallo", "name-column-needed", {"2": "name"}),
+        ("ID,Jina\n7,Ana Diallo", "name-column-needed", {"2": "name"}),
+        ("ID,Display name\n7,Ana Diallo", "name-column-needed", {"2": "name"}),
+        ("ID,Nombre,Primer apellido\n7,Ana,Diallo", "name-column-needed", {"2": "name", "3": "name"}),
+        ("ID,Name,Surname in capitals\n7,Ana,Diallo", "name-column-needed", {"2": "name", "3": "name"}),
         ("ID,Preferred name\n7,Ana Diallo", "name-column-needed", {"2": "name"}),
     ],
 )
@@ -261,10 +281,21 @@ def test_any_table_gives_rows_or_a_clear_error_and_any_format_keeps_the_digits(t
     assert all(digit in digits for digit in "417")
 
 
+TAGS = "<table>", "</table>", "<tr>", "<td>", "</td>", "<th colspan=0>", "<td rowspan=3 colspan=999>", "<![x", "<", "&#"
+
+
+@settings(max_examples=400)
+@given(st.lists(st.sampled_from(TAGS) | CELLS, max_size=25))
+def test_any_web_page_gives_rows_or_a_clear_error(tmp_path_factory, pieces):
+    (path := tmp_path_factory.getbasetemp() / "page").write_text("<table><tr>" + "".join(pieces), "utf-8")
+    with suppress(FingerdeskError):
+        assert all(row.id or row.fault for one in read_rosters(path) for row in one.rows())
+
+
 def test_a_cell_may_hold_the_print_itself(roster):
     template = b"FMR\0" + bytes(range(150))
     table = (
         f"ID,Right thumb,Data,Hash\n1,{template.hex()},{base64.b64encode(template).decode()},{'ab12' * 16}\n2,NULL,,\n"
     )
     first, second = roster(table).rows()
-    assert (first.images, second.images) == ([(1, "Right thumb", template), (0, "Data", template)], [])
+    assert (first.images, second.images) == ([(1, "Right thumb", template, ""), (0, "Data", template, "")], [])

@@ -2,11 +2,11 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
-from fingerdesk.files.finger_names import HALF_SPELLED, SHORTENED, SPELLED
+from fingerdesk.files.finger_names import HALF_SPELLED, HAND_LETTER, SHORTENED, SPELLED
 from fingerdesk.files.folders.patterns import Label, Pattern
 from fingerdesk.files.rosters.meanings import PERSON
 from fingerdesk.model.errors import FingerdeskError
@@ -17,10 +17,11 @@ PEOPLE = rf"({'|'.join(PERSON)}|user|subject|id|no|[a-z])s?"
 THINGS = (
     r"(img|image|pic|picture|photo|dscn?|pxl|scan|scanned|screenshot|capture|file|untitled|copy|sample|template|fp"
     r"|finger|print|fingerprint|touch|impression|hand|rolled|plain|flat|slap|card|raw|real|altered|batch|session|set"
-    r"|part|folder|new|old|data|dataset|db|day|week|round|class|group|test|train|export|backup|people|all)s?"
+    r"|part|folder|new|old|data|dataset|db|day|week|round|class|group|test|train|export|backup|people|all"
+    r"|grade|section|site|lot|lote|grupo|groupe|gruppe|turma|clase|classe|klasse|kelas|huella|empreinte|digitai)s?"
 )
 DATE = r"(19|20)\d\d\W?[01]\d\W?[0-3]\d(\D|$|\d{4})"
-FINGER = f"{SPELLED}|{SHORTENED}|{HALF_SPELLED}"
+FINGER = f"{SPELLED}|{SHORTENED}|{HALF_SPELLED}|{HAND_LETTER}"
 GAP = r"[\W_]+"
 NUMBER = rf"({GAP}[^\W\d_]{{0,10}}?[\W_]*)([0-9]+)"  # with what sets it off, as in _3, _f3 or " (3"
 EXAMPLES = 3  # the commonest shapes of name, from which patterns are made
@@ -104,14 +105,14 @@ def _in_name(stem: str) -> Iterator[tuple[int, str]]:
         yield 7, f"{{person}}{first}{{impression}}{second}{{impression}}{end}"
     if one := re.fullmatch(rf".+?{NUMBER}(\D*)", stem):
         gap, end = _literal(one[1]), _literal(one[3])
-        if re.search(r"[^\W_]", gap) and not _is(f"{THINGS}|[a-z]", gap):  # the word is the end of the ID
+        if re.search(r"[^\W_]", gap) and not (_is(THINGS, gap) or re.fullmatch(r"[\W_]+[a-zA-Z]", gap)):  # the ID's end
             gap = re.split(r"[^\W_]", gap)[-1]
         if gap:
             yield 3, f"{{person}}{gap}{{impression}}{end}"
             yield 4, f"{{person}}[{gap}{{impression}}{end}]"
             yield 2 if _is("f|finger", gap) else 8, f"{{person}}{gap}{{finger}}{end}"
     yield 5, "{person}"
-    if re.fullmatch(r".*[^\W\d_][0-9]+", stem):
+    if re.fullmatch(r".*([^\W\d_][0-9]+|[0-9][a-zA-Z])", stem):
         yield 9, "{person}{impression}"
     if first_word := re.match(rf"[^\W_]+({GAP})(?=.)", stem):
         yield 10, f"{{person}}{_literal(first_word[1])}*"
@@ -174,7 +175,7 @@ def _doubtful(reading: _Reading, paths: Sequence[str], others: Sequence[_Reading
             other.pattern.text.partition("{person}/")[:2] if "/" in other.pattern.text else (): other
             for other in reversed(others)
         }
-        return any(_splits(labels, other.labels) for other in likeliest.values())  # at each other level
+        return any(_splits(labels, other) for other in likeliest.values())  # at each other level
     numbers = [[int(n) for n in re.findall("[0-9]+", path.rpartition("/")[2])] for path in paths]
     if "{impression}" in pattern.text and min((row[-1] for row in numbers if row), default=0) > FIRST_IMPRESSION:
         return True
@@ -182,19 +183,29 @@ def _doubtful(reading: _Reading, paths: Sequence[str], others: Sequence[_Reading
         padded = any(re.search(r"[\W_]0[0-9]\D+[0-9]+\D*$", path) for path in paths)
         if padded + (len(people) == 1) + (not re.search("[0-9]", "".join(people))) > 1:  # as in ward_01_1, ward_02_1
             return True
-    halves = [found for person in people if (found := re.fullmatch(rf"(.+?){GAP}([^\W_]+)", person))]
-    heads, tails = ({found[part] for found in halves} for part in (1, 2))
-    return min(len(heads), len(tails)) > 1 and len(people) >= 1.5 * max(len(heads), len(tails))  # as in 101_a, 101_b
+    return _is_grid(people)
 
 
-def _splits(labels: Sequence[Label | None], theirs: Sequence[Label | None]) -> bool:
+def _is_grid(people: Collection[str]) -> bool:
+    """Whether a few beginnings recur with a few endings, as in 101_a, 101_b, 102_a: the endings may be fingers."""
+    words = [re.split(rf"{GAP}|(?<=[0-9])(?=[^\W\d_]$)", person) for person in people]
+    for cut in -3, -2, -1, 1:
+        halves = [(tuple(one[:cut]), tuple(one[cut:])) for one in words if len(one) > abs(cut)]
+        heads, tails = ({half[part] for half in halves} for part in (0, 1))
+        if min(len(heads), len(tails)) > 1 and len(halves) >= 1.5 * max(len(heads), len(tails)):
+            return True
+    return False
+
+
+def _splits(labels: Sequence[Label | None], theirs: _Reading) -> bool:
     """Whether another scheme finds several IDs within a person's folder, and none of them in any other."""
     folders = defaultdict(set)
-    for ours, other in zip(labels, theirs, strict=True):
+    for ours, other in zip(labels, theirs.labels, strict=True):
         if ours and other:
             if re.fullmatch(rf"{re.escape(fold(ours.person))}\D*[0-9]?", fold(other.person)):  # as in Ana/ana_b
                 return False
             folders[other.person].add(ours.person)
-    ids = [person for person in folders if not re.fullmatch(rf"\D.?|0?[0-9]|10|{DATE}.*", person)]
+    counter = "" if "{impression}" in theirs.pattern.text else "|0?[0-9]|10"  # 1.png is no ID, but 1_1.png may be
+    ids = [person for person in folders if not re.fullmatch(rf"\D.?|{DATE}.*{counter}", person)]
     apart = all(len(found) == 1 for found in folders.values())
     return apart and 2 * len(ids) >= len(folders) > len({label.person for label in labels if label})

@@ -8,7 +8,15 @@ from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from fingerdesk.files.contents import ENDINGS
-from fingerdesk.files.finger_names import HALF_SPELLED, NUMBERED, SHORTENED, SPELLED, finger_of, named_finger
+from fingerdesk.files.finger_names import (
+    HALF_SPELLED,
+    HAND_LETTER,
+    NUMBERED,
+    SHORTENED,
+    SPELLED,
+    finger_of,
+    named_finger,
+)
 from fingerdesk.files.positions import Slap
 from fingerdesk.language import tr
 from fingerdesk.model.errors import FingerdeskError
@@ -17,12 +25,13 @@ from fingerdesk.model.prints import Finger
 PARTS = {
     "{person}": "(?P<person>[^/]+?)",
     "{name}": "(?P<name>[^/]+?)",
-    "{finger}": f"(?P<finger>{SPELLED}|{SHORTENED}|{NUMBERED}|{HALF_SPELLED}(?!.*{SPELLED}))",
-    "{impression}": "(?<![0-9])[0-9]+(?![0-9])",
+    "{finger}": f"(?P<finger>{SPELLED}|{SHORTENED}|{NUMBERED}|(?:{HALF_SPELLED}|{HAND_LETTER})(?!.*{SPELLED}))",
+    "{impression}": "(?:(?<![0-9])[0-9]+(?![0-9])|(?<=[0-9])[a-z])",
     "*": ".*?",
     "[": "(?:",
     "]": ")?",
 }
+FINGER_FOLDER = rf"{SPELLED}|{HALF_SPELLED}|^(?:{SHORTENED}|[rl]|f(?:inger)?\W?[0-9]+)$"
 MOST_STARS = 4  # each multiplies the time to find that a name does not fit
 
 
@@ -54,12 +63,19 @@ class Pattern:
         )
         raise FingerdeskError("bad-pattern", words.format("{person}", "{name}, {finger}, {impression}", MOST_STARS))
 
+    def _match(self, path: str) -> re.Match[str] | None:
+        starts = [0, *(slash.end() for slash in re.finditer("/", path))]
+        starts = starts if re.search(r"[/\\]", self.text) else starts[-1:]
+        return next(filter(None, (self._expression.fullmatch(path, start) for start in starts)), None)
+
+    def place(self, path: str) -> str:
+        """The folders above the person's name, without those for a hand or a finger. Two may hold namesakes."""
+        above = path[: found.start("person")].split("/")[:-1] if (found := self._match(path)) else []
+        return "/".join(name for name in above if not re.search(FINGER_FOLDER, name, re.IGNORECASE))
+
     def label(self, path: str) -> Label | None:
         """`path` is below the folder, with slashes and without its ending. None if it does not fit."""
-        parts = path.split("/")
-        starts = range(len(parts)) if re.search(r"[/\\]", self.text) else [len(parts) - 1]
-        fits = (self._expression.fullmatch("/".join(parts[start:])) for start in starts)
-        if not (found := next(filter(None, fits), None)) or not (person := found["person"].strip()):
+        if not (found := self._match(path)) or not (person := found["person"].strip()):
             return None
         fields = found.groupdict("")
         finger = finger_of(fields.get("finger", ""))

@@ -13,9 +13,10 @@ from fingerdesk.files.positions import Slap
 from fingerdesk.files.rosters.delimited import read_delimited
 from fingerdesk.files.rosters.encodings import UNICODE, is_misread, wrong_encoding
 from fingerdesk.files.rosters.headings import find_columns
-from fingerdesk.files.rosters.meanings import Meaning, guess_meanings, name_part, words_of
+from fingerdesk.files.rosters.meanings import OWN_NUMBERING, Meaning, guess_meanings, name_part, words_of
 from fingerdesk.files.rosters.number_formats import ALTERED, UNSAVED
 from fingerdesk.files.rosters.sheets import MOST_BYTES, Sheet, too_large
+from fingerdesk.files.rosters.web_pages import HTML, read_web_page
 from fingerdesk.files.rosters.workbooks import COMPOUND, ZIP, read_workbook
 from fingerdesk.language import tr
 from fingerdesk.model.errors import FingerdeskError
@@ -27,8 +28,10 @@ __all__ = ["ENDINGS", "Meaning", "Roster", "RosterImage", "RosterRow", "read_ros
 ENDINGS = ".csv", ".tsv", ".txt", ".xlsx", ".xlsm", ".xls", ".ods"
 MANGLED = re.compile(r"\d([.,]\d+)?E\+\d+|\d+[.,]0+", re.IGNORECASE)
 ERROR = re.compile(r"#(N/A|REF!|VALUE!|NAME\?|DIV/0!|#+)")
+MARKS = re.compile(f"[{ALTERED}{UNSAVED}]")
+GUARDED = re.compile(r'="(.*)"|\'([-+=@\d].*)')
 SUMMARY_ROW = re.compile(r"(grand |sub)?totals?\b.*|(count|sum)\W*", re.IGNORECASE)
-NOTHING = "", "-", "null", "none", "n/a", "\\n"  # as databases write an empty cell
+NOTHING = {"", "-", "NULL", "null", "(null)", "None", "none", "N/A", "n/a", "\\N"}  # as databases write an empty cell
 LONGEST_PATH = 260
 LONGEST_SHOWN = 40  # characters of a cell in a message; a template is never shown whole
 
@@ -37,6 +40,7 @@ class RosterImage(NamedTuple):
     finger: Finger | Slap
     heading: str
     file: Path | bytes
+    number: str = ""  # of the finger, in another system's own numbering
 
 
 class RosterRow(NamedTuple):
@@ -109,11 +113,21 @@ class Roster:
     @cached_property
     def _columns(self) -> dict[Meaning, list[int]]:
         def order(column: int) -> float:
-            part = name_part(self.headings[column]) if self.meanings[column] is Meaning.NAME else 0
-            return 1.5 if part is None else part  # after a given name, and before a surname
+            """Beside a given name, "Name" is the surname; without one, it comes first."""
+            return 1.5 * (0 in parts.values()) if (part := parts.get(column, 0)) is None else part
 
+        parts = {c: name_part(self.headings[c]) for c, meaning in enumerate(self.meanings) if meaning is Meaning.NAME}
         ordered = sorted(range(len(self.headings)), key=order)
         return {meaning: [column for column in ordered if self.meanings[column] is meaning] for meaning in Meaning}
+
+    @cached_property
+    def _numbers_are_iso(self) -> bool:
+        """Other systems count fingers from 0, and in orders of their own."""
+        return all(
+            OWN_NUMBERING.isdisjoint(words_of(self.headings[c]))
+            and all(row[c : c + 1] != ["0"] for row in self.sheet.rows)
+            for c in self._columns[Meaning.FINGER]
+        )
 
     def _rows(self) -> Iterator[RosterRow]:
         header = self.sheet.rows[self.first_row - 1] if self.first_row else None
@@ -138,18 +152,19 @@ class Roster:
 
     def _row(self, number: int, cells: list[str]) -> RosterRow:
         def text(meaning: Meaning) -> str:
-            return " ".join(_unguarded(cells[column]) for column in self._columns[meaning] if cells[column])
+            return " ".join([_unguarded(cells[c]) for c in self._columns[meaning] if cells[c] not in NOTHING])
 
         person_id, name, stated = text(Meaning.ID), text(Meaning.NAME), text(Meaning.FINGER)
-        finger = finger_of(stated)
+        own = stated if stated.isdecimal() and not self._numbers_are_iso else ""
+        finger = finger_of(stated) if stated and not own else Finger.UNKNOWN
         images = [
             RosterImage(
-                named_finger(self.headings[c]) or finger or Finger.UNKNOWN, self.headings[c], self._file(cells[c])
+                named_finger(self.headings[c]) or finger or Finger.UNKNOWN, self.headings[c], self._file(cells[c]), own
             )
             for c in self._columns[Meaning.IMAGE]
-            if cells[c].lower() not in NOTHING
+            if cells[c] not in NOTHING
         ]
-        if any(cell == UNSAVED and m is not Meaning.IGNORED for cell, m in zip(cells, self.meanings, strict=False)):
+        if UNSAVED in [cell for cell, m in zip(cells, self.meanings, strict=False) if m is not Meaning.IGNORED]:
             fault = tr("A formula has no saved value. Open the file in a spreadsheet program, and save it again.")
         elif not person_id:
             fault = tr("The row has no ID.")
@@ -168,9 +183,7 @@ class Roster:
             fault = words.format(_shortened(stated))
         else:
             fault = ""
-        person_id, name, notes = (
-            re.sub(f"[{ALTERED}{UNSAVED}]", "", one) for one in (person_id, name, text(Meaning.NOTES))
-        )
+        person_id, name, notes = [MARKS.sub("", one) for one in (person_id, name, text(Meaning.NOTES))]
         if len(person_id) > LONGEST_ID or len(name) > LONGEST_NAME:
             person_id, name, fault = _shortened(person_id), _shortened(name), tr("The ID or the name is too long.")
         return RosterRow(number, person_id, name, notes, images, fault)
@@ -187,8 +200,10 @@ def read_rosters(path: Path, encoding: str | None = None) -> list[Roster]:
     """One for each sheet that is not empty; if any has IDs, only those. The kind of file is known by its content."""
     if path.stat().st_size > MOST_BYTES:
         raise too_large()
-    data = path.read_bytes()
-    sheets = read_workbook(data) if data.startswith((ZIP, COMPOUND)) else [read_delimited(data, encoding)]
+    if (data := path.read_bytes()).startswith((ZIP, COMPOUND)):
+        sheets = read_workbook(data)
+    else:
+        sheets = read_web_page(data, encoding) if HTML.match(data) else [read_delimited(data, encoding)]
     rosters = [_with_headings(path, sheet) for sheet in sheets if any(map(any, sheet.rows))]
     if not rosters:
         raise FingerdeskError("empty-roster", tr("The roster is empty."))
@@ -217,5 +232,5 @@ def _shortened(text: str, times: int = 1) -> str:
 
 def _unguarded(cell: str) -> str:
     """Without the wrappings that keep Excel from changing a cell: ="00417" and '00417."""
-    guarded = re.fullmatch(r'="(.*)"|\'([-+=@\d].*)', cell)
+    guarded = GUARDED.fullmatch(cell)
     return (guarded[1] or guarded[2] or "") if guarded else cell

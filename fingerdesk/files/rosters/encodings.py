@@ -5,6 +5,7 @@ import locale
 import re
 import sys
 import unicodedata
+from contextlib import suppress
 
 from fingerdesk.files.encoded import as_text
 from fingerdesk.language import tr
@@ -15,6 +16,7 @@ PUNCTUATION = "\u2018\u2019\u00b4\u201c\u201d\u201e\u00ab\u00bb\u2013\u2014\u00b
 MISPLACED = re.compile(
     r"""[a-z][À-ÞŽŸŠŒ](?![a-z]{3}) | [a-z][ŽŸŠŒ] | \w[ŽŸŠŒ][a-z]  # a stray capital
     | \w[\u201c\u201d\u201e\u00ab\u00bb\u00aa\u00ba]\w | [a-z][\u2013\u2014][a-z]  # punctuation within a word
+    | [a-z]þ(?![óor])  # Turkish; Icelandic has it within a name only in -þór and -þrúður
     | \b[À-ÿ]{4,}\b  # all accents, as another script comes out""",
     re.VERBOSE,
 )
@@ -22,8 +24,9 @@ MISPLACED = re.compile(
 
 def decode(data: bytes, encoding: str | None = None) -> tuple[str, str]:
     """The text and its encoding: the one named, or else Unicode or the computer's code page, as in Excel."""
-    if encoding is None and "\ufffd" not in (text := as_text(data)) and "\0" not in text:
-        return text, UNICODE
+    with suppress(UnicodeError):
+        if encoding is None and "\0" not in (text := as_text(data, "strict")):
+            return text, UNICODE
     encoding = encoding or (locale.getencoding() if sys.platform == "win32" else "cp1252")
     try:
         text = data.removeprefix(codecs.BOM_UTF8).decode(encoding, "replace")

@@ -41,32 +41,46 @@ def _words(text: str) -> frozenset[str]:
 # A heading has a word for what the column holds, and others that say whose or which.
 PERSON = _words(
     "person student pupil learner child patient candidate applicant employee emp staff worker member beneficiary "
-    "participant eleve etudiant alumno estudiante aluno"
+    "participant trainee inmate resident voter eleve etudiant employe alumno estudiante empleado aluno funcionario "
+    "schuler mitarbeiter siswa mahasiswa karyawan pegawai ogrenci"
 )
-OTHERS = _words(
-    "guardian parent father mother spouse husband wife kin relative relation caregiver contact emergency nominee "
-    "sponsor head household hh teacher tutor supervisor manager doctor operator pere mere padre madre email mail "
-    "login account nick display screen maiden file image photo template finger device school class course "
+ALIASES = _words("login account nick display screen contact head household hh")  # theirs, where no other name is
+OTHERS = ALIASES | _words(
+    "guardian parent father mother spouse husband wife kin relative relation caregiver emergency nominee "
+    "sponsor teacher tutor supervisor manager doctor operator pere mere padre madre email mail "
+    "maiden file image photo template finger device school class course "
     "section group team department dept company site village city town district street bank branch exam subject"
 )
 WHOLE = _words("full complet completo complete")
-FILLERS = WHOLE | _words("s of the and details legal official unique de du del la et y e")
+FILLERS = WHOLE | _words("s of the and details legal official unique de du del la et y e do i")
 NAME_PARTS = [
-    _words("first given fore forename forenames christian fname prenom prenoms vorname nombre nombres"),
-    _words("middle other mname"),
-    _words("last family sur surname lname nachname familienname famille apellido apellidos sobrenome paterno"),
+    _words(
+        "first given fore forename forenames christian fname prenom prenoms vorname nombre nombres voornaam fornavn "
+        "fornamn imie depan имя"
+    ),
+    _words("middle other second mname postnom tussenvoegsel отчество"),
+    _words(
+        "last family sur surname lname nachname familienname famille apellido apellidos sobrenome apelido cognome "
+        "achternaam efternavn etternavn efternamn nazwisko soyad soyadi soyad\u0131 belakang фамилия paterno"
+    ),
     _words("materno"),
 ]
-NAME = _words("name names nom nome noms naam nama").union(*NAME_PARTS)
-ADJECTIVES = _words("first given christian middle other last family")  # as in "Last visit"
+NAME = _words("name names nom nome noms naam nama navn namn ad adi ad\u0131 фио 姓名 氏名 الاسم").union(*NAME_PARTS)
+ADJECTIVES = _words("first given christian middle other second last family ad")  # as in "Last visit"
 ID = _words("id identifier identifiant matricule matricula dni uid mrn")
-NUMBER = _words("no nr num number numero code")
+NUMBER = _words("no nr num number numero nummer nomor code codigo номер")
 ENROLLMENT = _words("roll registration reg admission adm enrollment enrolment enroll matric user")
-PAPERS = _words("file card badge case record index seat")
+PAPERS = _words("file card badge case record index seat табельный")
+LOCAL_IDS = _words(
+    "personalnummer personalnr matrikelnummer cedula rut curp cpf nik nis nisn nim nip pesel aadhaar cnic nin 学号 工号"
+)
 PRINT = _words("image images file filename print prints fingerprint fingerprints fp scan path template fmd tmp")
+OWN_NUMBERING = _words("id index idx")  # "Finger ID" counts fingers in its maker's own way
 NOT_PRINT = _words("photo photograph picture face portrait avatar signature iris password hash token")
 NOTES = _words("note notes remark remarks comment comments")
-GLUED = re.compile(rf"\b({'|'.join(PERSON | OTHERS | ENROLLMENT | ADJECTIVES | WHOLE)})(name|id|no)\b")
+GLUED = re.compile(
+    rf"\b({'|'.join(PERSON | OTHERS | ENROLLMENT | PAPERS | ADJECTIVES | WHOLE)})(name|id|no|nr|number|nummer|code)\b"
+)
 
 
 class Column(NamedTuple):
@@ -120,9 +134,10 @@ def guess_meanings(columns: Sequence[Column]) -> Guess:
 def _by_content(column: Column) -> Meaning:
     words = set(words_of(column.heading)) - PERSON - FILLERS
     about_prints = bool(words & (PRINT | {"finger"}) or named_finger(column.heading))
+    named_index = words_of(column.heading)[-2:] == ["index", "finger"]
     if not words & NOT_PRINT and any(_is_print(cell, about_prints) for cell in column.cells):
         return Meaning.IMAGE
-    if "finger" in words and words <= NUMBER | {"finger", "position", "name"}:
+    if "finger" in words and words <= NUMBER | OWN_NUMBERING | {"finger", "position", "name"} and not named_index:
         return Meaning.FINGER
     return Meaning.NOTES if words and words <= NOTES else Meaning.IGNORED
 
@@ -142,7 +157,7 @@ def _heading_words(column: Column) -> set[str]:
 
 def _id_claim(words: set[str]) -> Claim:
     whose = words - ID - NUMBER - FILLERS
-    if words & NUMBER and whose & PAPERS and whose <= PAPERS | PERSON:
+    if (words & NUMBER and whose & PAPERS and whose <= PAPERS | PERSON) or (whose and whose <= LOCAL_IDS):
         return Claim.FALLBACK
     if words & (OTHERS | NAME | {"type", "date"}):
         return Claim.NONE
@@ -165,18 +180,20 @@ def _name_claim(words: set[str]) -> Claim:
 
 def _name_columns(free: dict[int, set[str]], columns: Sequence[Column]) -> tuple[list[int], bool]:
     """And whether they are certain. Names under a heading that is not known must not be dropped unasked."""
+    possible = [place for place, words in free.items() if _name_claim(words) is Claim.POSSIBLE]
     if not (own := [place for place, words in free.items() if _name_claim(words) is Claim.OWN]):
-        unknown = [place for place, words in free.items() if not words & OTHERS and _are_names(columns[place].cells)]
-        return [place for place, words in free.items() if _name_claim(words)] or unknown, False
+        unknown = [at for at, words in free.items() if not words & (OTHERS - ALIASES) and _are_names(columns[at].cells)]
+        return possible or unknown, False
     parts = {place: name_part(columns[place].heading) for place in own if not columns[place].continued}
     whole = [place for place, part in parts.items() if part is None]
     beside = [place + step for place in whole for step in (-1, 1)]
     unheaded = [place for place in beside if free.get(place) == set() and _are_names(columns[place].cells)]
+    lacking = [place for place in possible if name_part(columns[place].heading) not in (None, *parts.values())]
     if unheaded or len(set(parts.values())) < len(parts):
         return sorted({*own, *unheaded}), False
     if whole and len(parts) > 1 and ({0, 2} <= set(parts.values()) or free[whole[0]] & WHOLE):
         return whole, True
-    return own, True  # beside a surname alone, "Name" is the given name
+    return sorted(own + lacking), not lacking  # beside a surname alone, "Name" is the given name
 
 
 def _are_names(cells: list[str]) -> bool:

@@ -52,7 +52,8 @@ def import_folder(
     for path, label in study.labels(chosen).items():
         if label:
             applicant = applicants.setdefault(label.person, Applicant(label.person, label.name))
-            applicant.sources.append(Source(str(path), path, label.slap or label.finger, label.alone))
+            place = str(study.folder / chosen.place(study.files[path]))
+            applicant.sources.append(Source(str(path), path, label.slap or label.finger, label.alone, place))
         else:
             words = tr("Its name does not follow the pattern {0}.").format(chosen.text)
             yield ImportLine(str(path), "", Outcome.REFUSED, words, "name-misfit")
@@ -86,9 +87,9 @@ def import_roster(
             yield ImportLine(place, row.id, Outcome.REFUSED, row.fault, "bad-row")
             continue
         applicant = applicants.setdefault(row.id, Applicant(row.id, row.name, row.notes, place))
-        for finger, heading, file in row.images:
+        for finger, heading, file, number in row.images:
             name = str(file) if isinstance(file, Path) else f"{place}, {heading}"
-            applicant.sources.append(Source(name, file, finger, row=row.number))
+            applicant.sources.append(Source(name, file, finger, place=place, number=number))
     read = partial(read_source, read_options=read_options)
     yield from _import(desk, list(applicants.values()), read, enroll, progress, batch)
 

@@ -28,7 +28,13 @@ class _Touch(NamedTuple):
     group: object  # the touches of one group must be of one finger
     finger: Finger
     sample: Sample
-    row: int
+    place: str
+    number: str
+
+    @property
+    def is_named(self) -> bool:
+        """Or is otherwise meant to be one certain finger, so that a stranger's would differ from it."""
+        return bool(self.number) or self.group is not self.sample
 
 
 def enroll_applicant(desk: Desk, applicant: Applicant, reads: Sequence[Read]) -> Iterator[ImportLine]:
@@ -57,7 +63,7 @@ def _touches(sources: Sequence[Source], reads: Sequence[Read]) -> Iterator[_Touc
                 named = source.finger if isinstance(source.finger, Finger) and not found.split else None
                 finger = found.finger or named or Finger.UNKNOWN
                 group = finger if finger or (named is not None and not source.alone) else sample
-                yield _Touch(group, finger, sample, source.row)
+                yield _Touch(group, finger, sample, source.place, source.number)
 
 
 class _Attempt:
@@ -69,16 +75,17 @@ class _Attempt:
         self._on_record: set[Finger] = set()
 
     def vouched_for(self, touches: list[_Touch]) -> list[_Touch]:
-        """A second row with the ID may be a second person, unless it names its finger or shows one of the first's."""
+        """The ID in a second place may be a namesake's, unless it names its finger or shows one of the first's."""
         kept: list[_Touch] = []
-        for row in dict.fromkeys(touch.row for touch in touches):
-            new = [touch for touch in touches if touch.row == row]
-            named = all(touch.finger for touch in kept + new)
+        for place in dict.fromkeys(touch.place for touch in touches):
+            new = [touch for touch in touches if touch.place == place]
+            numbers = {touch.number for touch in kept}
+            named = all(touch.is_named for touch in kept + new) and new[0].number not in numbers - {""}
             if not kept or named or any(same_finger(one.sample, other.sample) for one in new for other in kept):
                 kept += new
             else:
-                words = tr("The ID is already on row {0}, with another finger. If both are one person's, name them.")
-                self._refuse(new, FingerdeskError("id-repeated", words.format(kept[0].row)))
+                words = tr("The ID is already in {0}, with another finger. If both are one person's, name them.")
+                self._refuse(new, FingerdeskError("id-repeated", words.format(kept[0].place)))
         return kept
 
     def enroll(self, touches: list[_Touch]) -> None:

@@ -39,7 +39,7 @@ class FolderStudy:
 
     def __init__(self, folder: Path, read_options: ReadOptions = AS_FOUND, progress: Progress = no_progress) -> None:
         self.files = print_files(folder, raw=bool(read_options.raw_size))
-        self.read_options = read_options
+        self.folder, self.read_options = folder, read_options
         self.schemes = possible_schemes(list(self.files.values()))
         self.read: dict[Path, Read] = {}  # kept for the import
         paths, samples = self._compared(), {}
@@ -72,7 +72,8 @@ class FolderStudy:
         confirmed = [pattern for pattern in left if self._fit(pattern).confirmed]
         if len(set(map(self._people, confirmed))) == 1 and self._could_be_refuted(confirmed):
             return confirmed[0]
-        raise unclear_names(f'--pattern "{pattern.text}": {self.describe(pattern)}' for pattern in left)
+        offered = [f'--pattern "{pattern.text}": {self.describe(pattern)}' for pattern in left]
+        raise unclear_names(offered or [self._contradiction(pattern) for pattern, _ in self.schemes[:1]])
 
     def choices(self) -> list[Pattern]:
         """Those that the prints allow, the likeliest first."""
@@ -90,12 +91,14 @@ class FolderStudy:
         if not any(map(pattern.label, self.files.values())):
             words = tr("No file's name fits the pattern. The first is {0}.")
             raise FingerdeskError("bad-pattern", words.format(next(iter(self.files.values()))))
-        if (fit := self._fit(pattern)).contradicts(MISLABELLED_IF_STATED):
-            words = tr("The prints contradict the pattern: of {0} compared, {1} are not the finger that it says ({2}).")
-            raise FingerdeskError(
-                "pattern-contradicted", words.format(fit.compared, len(fit.misfits), ", ".join(fit.misfits[:3]))
-            )
+        if self._fit(pattern).contradicts(MISLABELLED_IF_STATED):
+            raise FingerdeskError("pattern-contradicted", self._contradiction(pattern))
         return pattern
+
+    def _contradiction(self, pattern: Pattern) -> str:
+        fit = self._fit(pattern)
+        words = tr("The prints contradict the pattern {0}: of {1} compared, {2} are not the finger that it says ({3}).")
+        return words.format(pattern.text, fit.compared, len(fit.misfits), ", ".join(fit.misfits[:3]))
 
     def _strictest(self, pattern: Pattern) -> Pattern:
         """Where each person's files are one finger but for a few odd ones, the odd ones are nobody's second finger."""

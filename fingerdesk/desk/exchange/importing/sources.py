@@ -17,7 +17,8 @@ class Source(NamedTuple):
     file: Path | bytes
     finger: Finger | Slap = Finger.UNKNOWN  # as its name or its row says
     alone: bool = True  # it need not show the same finger as the person's other unnamed images
-    row: int = 0  # of a roster
+    place: str = ""  # its roster row or its folder; the same ID in another may be a namesake's
+    number: str = ""  # of the finger, in a roster's own numbering
 
 
 class Read(NamedTuple):
