@@ -90,15 +90,18 @@ class Document:
         painter.setPen(QPen(RULE, DOTS / 2))
         for y in chart.y_ticks:
             painter.drawLine(QPointF(area.left(), at(0, y).y()), QPointF(area.right(), at(0, y).y()))
-        key = QPointF(box.left(), box.top() + 20 * DOTS)
+        key = QPointF(box.left(), box.top() + 17 * DOTS)
         self._style(6, MUTED)
         for line, (colour, dashes) in zip(chart.lines, cycle(LINE_STYLES)):
+            width = 14 * DOTS + painter.fontMetrics().horizontalAdvance(line.name)
+            if key.x() > box.left() and key.x() + width > box.right():
+                key = QPointF(box.left(), key.y() + 7 * DOTS)
             shape = QPolygonF(list(map(at, line.x, line.y)))
             painter.setPen(QPen(QColor(colour), 1.2 * DOTS, dashes))
             painter.drawPolyline(shape)
             painter.drawLine(key, key + QPointF(12 * DOTS, 0))
             painter.drawText(key + QPointF(14 * DOTS, 2 * DOTS), line.name)
-            key += QPointF(18 * DOTS + painter.fontMetrics().horizontalAdvance(line.name), 0)
+            key += QPointF(width + 4 * DOTS, 0)
 
     def _take(self, height: float, keep: float = 0) -> QRectF:
         """The next band; on a new page unless it fits with `keep` to spare."""

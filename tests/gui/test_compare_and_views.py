@@ -122,6 +122,18 @@ def test_minutiae_are_corrected_and_exported(comparing, tmp_path):
     assert tab.comparison.score == score
 
 
+def test_a_print_on_its_own_is_corrected_and_the_correction_undone(visitor, tmp_path):
+    visitor.page("Compare")
+    visitor.drop(save(tmp_path / "a.png", 2))
+    view = visitor.named("First print")
+    original = view.sample
+    visitor.click("Correct minutiae")
+    drag(visitor, view, 20 + 20j, 20 + 50j)
+    assert len(view.sample.minutiae) == len(original.minutiae) + 1
+    visitor.click("Undo")
+    assert view.sample is original
+
+
 def test_the_score_stays_in_sight_when_the_two_prints_fill_the_window(comparing):
     choose(comparing, comparing.named("First print"), "Fill the window")
     score = comparing.named("Score")

@@ -40,6 +40,7 @@ class CompareTab(QWidget):
         self._pairing.hint = tr("Choose two prints.")
         self._linked = switch(tr("Link the zoom"), True)
         self._undo = button(tr("Undo"), self._take_back, "undo")
+        self._undo.setEnabled(False)
         self._undo.setShortcut(QKeySequence.StandardKey.Undo)
         self._legend, self._score = label(role="muted", wrap=True), label(role="heading")
         self._score.setAccessibleName(tr("Score"))  # for when the banner is covered
@@ -114,6 +115,7 @@ class CompareTab(QWidget):
             self._corrected.append(changed)
         elif not corrections:
             self._corrected = [slot for slot in self._corrected if slot is not changed]
+        self._undo.setEnabled(bool(self._corrected))
         if corrected_only:
             changed.view.show_sample(changed.sample)
         else:
@@ -124,7 +126,6 @@ class CompareTab(QWidget):
     def _show(self, comparison: Comparison | None, keep_zoom: bool) -> None:
         self.comparison = comparison
         permits = [slot.source.permits if slot.source else () for slot in self.slots]
-        self._undo.setEnabled(bool(self._corrected))
         for side, slot in enumerate(self.slots):
             slot.view.show_sample(slot.sample, comparison.pairs[:, side] if comparison else None)
             slot.view.private = permits[side]

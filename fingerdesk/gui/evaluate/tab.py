@@ -38,6 +38,7 @@ from fingerdesk.reports.evaluation import write_report
 from fingerdesk.runtime import Progress
 
 MOST_ROWS = 4  # of results in sight at once
+WIDEST_TITLE = 155  # screen pixels; the figures need the rest
 
 
 class Result(NamedTuple):
@@ -136,7 +137,7 @@ class EvaluateTab(QWidget):
         self._bench.saver.inputs.update(first.paths)
         self._body.setCurrentIndex(1)
         self._results.set_rows(results)
-        self._results.resizeColumnToContents(0)
+        self._results.setColumnWidth(0, min(self._results.sizeHintForColumn(0) + 12, WIDEST_TITLE))
         self._results.fit_rows(min(len(results), MOST_ROWS))
         self._results.selectRow(0)
 
