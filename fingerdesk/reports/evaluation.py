@@ -67,9 +67,8 @@ def _write_pdf(path: Path, evaluations: Sequence[Evaluation]) -> None:
             document.table([tr("Image"), tr("Why")], [1, 2], rows)
         if unusable := {place: why for one in evaluations for place, why in one.unusable.items()}:
             document.heading(tr("Unusable images"))
-            document.table(
-                [tr("Image"), tr("Why")], [1, 4], ([first.name(place), why] for place, why in unusable.items())
-            )
+            for place, why in unusable.items():
+                document.paragraph(f"{first.name(place)}: {why}", 7)
         for one in (one.without_suspects or one for one in evaluations):
             if mistakes := [each for each in one.mistakes(LISTED_MISTAKES) if each.kind is not MistakeKind.UNUSABLE]:
                 document.heading(tr("The worst errors of {0}").format(one.title))
