@@ -50,14 +50,21 @@ def photograph(skin, background, scale):
 
 @pytest.mark.parametrize(
     ("skin", "background", "scale"),
-    [((230, 180, 150), (30, 30, 40), 1), ((150, 100, 75), (240, 240, 240), 3), ((235, 165, 150), (120, 80, 40), 2)],
+    [
+        ((230, 180, 150), (30, 30, 40), 1),
+        ((150, 100, 75), (240, 240, 240), 3),
+        ((235, 165, 150), (120, 80, 40), 2),
+        ((230, 160, 170), (40, 60, 40), 1),
+    ],
 )
 def test_a_photograph_of_a_finger_is_unusable(skin, background, scale):
     with pytest.raises(UnusablePrint, match="photograph of a finger"):
         decode_print(saved(photograph(skin, background, scale), "JPEG"))
 
 
-@pytest.mark.parametrize(("ink", "paper"), [("black", "burlywood"), ("firebrick", "white"), ("purple", "wheat")])
+@pytest.mark.parametrize(
+    ("ink", "paper"), [("black", "burlywood"), ("firebrick", "white"), ("purple", "wheat"), ("black", "pink")]
+)
 def test_ink_on_tinted_paper_is_no_photograph(ink, paper):
     assert decode_print(saved(ImageOps.colorize(IMAGE, ink, paper))).pixels.shape == (420, 360)
 

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from fingerdesk import Sample, UnusablePrint
+from fingerdesk import Finger, Sample, UnusablePrint
 from fingerdesk.analysis.reading import read_one, read_print
 from fingerdesk.desk.exchange.fingers import read_fingers
 from fingerdesk.desk.exchange.importing import import_folder, import_record
@@ -81,7 +81,7 @@ def test_each_finger_of_a_cards_slaps_is_in_position_and_matches_its_rolled_prin
     for slap, fingers in (Slap.RIGHT_FOUR, [2, 3, 4, 5]), (Slap.LEFT_FOUR, [10, 9, 8, 7]):
         found = read_fingers(CARD, slap=slap)
         assert [one.finger for one in found] == fingers
-        for finger, plain in zip(fingers, found, strict=True):
+        for finger, plain in zip(map(Finger, fingers), found, strict=True):
             scores = {other: MATCHER.score(plain.template, one.template) for other, one in rolled.items()}
             print(f"{finger.slug}: {(own := scores.pop(finger)):.0f}; other fingers at most {max(scores.values()):.0f}")
             assert own >= LOWEST_THRESHOLD > max(scores.values())

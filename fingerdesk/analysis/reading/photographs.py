@@ -7,7 +7,7 @@ from fingerdesk.model.prints import Array
 
 LONGEST_SIDE = 1600  # px that are looked at
 BLOCK = 16  # px, which holds a ridge and a valley
-HUES, SATURATIONS = (2, 22), (35, 200)  # of skin, light or dark, on OpenCV's scales of 180 and 255
+HUES, SATURATIONS = (-10, 22), (35, 200)  # of skin, pink to dark, on OpenCV's scales of 180 and 255
 LEAST_SKIN = 0.4  # of the picture's middle
 RIDGED_BLOCKS = 100  # about a fingertip's centre
 SHADOW, FAINT_INK = 0.16, 0.22  # ridges' depth, as a share of the brightness
@@ -22,7 +22,8 @@ def shows_skin(colours: Array) -> bool:
         return False
     valleys = cv2.dilate(colours, np.ones((BLOCK, BLOCK), np.uint8))[BLOCK // 2 :: BLOCK, BLOCK // 2 :: BLOCK]
     hue, saturation, _ = cv2.split(cv2.cvtColor(valleys[:rows, :columns], cv2.COLOR_RGB2HSV))
-    skin = (HUES[0] <= hue) & (hue <= HUES[1]) & (SATURATIONS[0] <= saturation) & (saturation <= SATURATIONS[1])
+    reddish = (hue >= 180 + HUES[0]) | (hue <= HUES[1])
+    skin = reddish & (SATURATIONS[0] <= saturation) & (saturation <= SATURATIONS[1])
     inside = cv2.erode(skin.astype(np.uint8), np.ones((5, 5), np.uint8)) > 0
     if skin[rows // 3 : -rows // 3, columns // 3 : -columns // 3].mean() < LEAST_SKIN or not inside.any():
         return False
