@@ -192,6 +192,7 @@ def test_a_number_is_what_its_format_shows(number_format, text):
         "Matricule,Nom,Prénom\n7,Diallo,Ana",
         "Personalnummer;Nachname;Vorname\n7;Diallo;Ana",
         "ID,Cognome,Nome\n7,Diallo,Ana",
+        "Табельный номер,ФИО\n7,Ana Diallo",
         "NIS,Nama Siswa,Nama Ayah\n7,Ana Diallo,Bo Sow",
         "学号,姓名,家长姓名\n7,Ana Diallo,Bo Sow",
         "ID,NIK,First name,Middle name,Last name\n7,1234,Ana,NULL,Diallo",

@@ -35,7 +35,7 @@ class Claim(IntEnum):
 
 
 def _words(text: str) -> frozenset[str]:
-    return frozenset(text.split())
+    return frozenset(fold(text).split())
 
 
 # A heading has a word for what the column holds, and others that say whose or which.
