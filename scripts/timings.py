@@ -33,7 +33,7 @@ from fingerdesk.model.history.changes import Change, Detail, History
 from fingerdesk.model.history.record import described
 from fingerdesk.model.records import Impression, new_key, now
 from fingerdesk.model.roles import Credentials
-from fingerdesk.registry.store import batches
+from fingerdesk.registry.statements import batches
 from training.samples import mirrored, real
 
 PASSPHRASE = "only for timing"

@@ -14,11 +14,15 @@ from fingerdesk.desk.enrollment import enrolling
 from fingerdesk.desk.enrollment.enrolling import Enrollment, EnrollmentOptions
 from fingerdesk.desk.enrollment.session import EnrollmentSession
 from fingerdesk.desk.enrollment.touches import FingerPrints
+from fingerdesk.desk.events.admitting import Purpose, PurposeOptions
+from fingerdesk.desk.events.events import Events
 from fingerdesk.desk.identification import visits
 from fingerdesk.desk.identification.searching import named
 from fingerdesk.desk.identification.session import IdentificationSession
+from fingerdesk.desk.identification.visits import CheckIn
 from fingerdesk.desk.ledger.ledger import Ledger, Who
 from fingerdesk.desk.records import destroying, editing, history, joining, undoing
+from fingerdesk.desk.records.fields import Fields
 from fingerdesk.desk.records.history import HistoryEntry
 from fingerdesk.files.contents import NO_IMAGE
 from fingerdesk.files.minutiae.view import MinutiaeView
@@ -29,13 +33,16 @@ from fingerdesk.methods.method import Method
 from fingerdesk.methods.sample import Sample, from_stored
 from fingerdesk.methods.vote import DEFAULT_K
 from fingerdesk.model.actions import Action
+from fingerdesk.model.definitions import Definitions
 from fingerdesk.model.directory import Directory
 from fingerdesk.model.errors import FingerdeskError, RegistryError
+from fingerdesk.model.events import Event
 from fingerdesk.model.prints import Print
-from fingerdesk.model.records import Consent, Impression, Person, Visit
+from fingerdesk.model.records import Consent, Impression, Person
 from fingerdesk.model.roles import DEFAULT_OPERATOR, Credentials, Operator, Role
 from fingerdesk.model.text import clean_operator
 from fingerdesk.model.verdict import NOBODY, CandidateList, Verdict
+from fingerdesk.model.visits import Visit, counted
 from fingerdesk.registry.database import Database
 from fingerdesk.registry.errors import is_a_backup
 from fingerdesk.registry.session import Session
@@ -52,6 +59,7 @@ class Desk:
     def __init__(self, session: Session, recovery_key: str | None = None) -> None:
         self.ledger = Ledger(session)  # for this package alone
         self.accounts, self.backups = Accounts(self.ledger), Backups(self.ledger)
+        self.fields, self.events = Fields(self.ledger), Events(self.ledger, self.directory)
         self.recovery_key = recovery_key  # known only to the desk that created the registry
         self.place, self.title = session.database.backend.place, session.database.backend.title
         self._directory: tuple[object, Directory] = None, Directory()
@@ -151,7 +159,17 @@ class Desk:
     def visits(self, who: Who) -> list[Visit]:
         """The earliest first."""
         with self.ledger.turn:
-            return self.ledger.registry.visits(self.person(who).records)
+            return counted(self.ledger.registry.visits.of(self.person(who).records))
+
+    def definitions(self) -> Definitions:
+        """The fields, events and consent wording. It is the same object until one changes."""
+        with self._tidy.reading():
+            return self.ledger.definitions
+
+    def photo(self, person: Person) -> bytes | None:
+        """A JPEG file."""
+        with self.ledger.reading():
+            return person.photo and self.ledger.registry.image(person.photo.key)
 
     def history(self, who: Who) -> list[HistoryEntry]:
         return history.history(self._tidy, who)
@@ -166,8 +184,7 @@ class Desk:
 
     def permit_export(self, what: str = "", person: Person | None = None) -> None:
         """Only administrators export, and each export is audited."""
-        with self.ledger.exclusive(Role.ADMINISTRATOR):
-            self.ledger.session.log(Action.EXPORTED, *([person.key] if person else []), subject=what)
+        self.ledger.permit_export(*([person.key] if person else []), subject=what)
 
     # Searching
 
@@ -198,31 +215,35 @@ class Desk:
             return max(method.score_claim(probe, gallery, self.ledger.find(who).key) for probe in probes)
 
     def identify(
-        self, sample: Sample, k: int = DEFAULT_K, after: Verdict | None = None, *, visit: bool = True
+        self, sample: Sample, k: int = DEFAULT_K, after: Verdict | None = None, **purpose: Unpack[PurposeOptions]
     ) -> Verdict:
         """Search everyone with the default matcher. A match is recorded as a visit.
 
         `after` is the verdict on another finger of the same person. This one may settle its doubt, and is not a match
         if that named somebody else.
         """
-        return visits.identify(self._tidy, sample, k, after, [after] if after and after.person else [], visit=visit)
+        earlier = [after] if after and after.person else []
+        return visits.identify(self._tidy, sample, k, after, earlier, Purpose(**purpose))
 
     def identify_together(
-        self, samples: Iterable[Sample], k: int = DEFAULT_K, *, visit: bool = True
+        self, samples: Iterable[Sample], k: int = DEFAULT_K, **purpose: Unpack[PurposeOptions]
     ) -> Iterator[Verdict]:
         """One person's fingers, as one visit. Each may settle the last, and none may contradict another."""
         earlier: list[Verdict] = []
         for sample in samples:
-            earlier.append(visits.identify(self._tidy, sample, k, next(reversed(earlier), None), earlier, visit=visit))
+            doubt = next(reversed(earlier), None)
+            earlier.append(visits.identify(self._tidy, sample, k, doubt, earlier, Purpose(**purpose)))
             yield earlier[-1]
 
-    def verify(self, sample: Sample, person_id: Who, *, visit: bool = True) -> Verdict:
+    def verify(self, sample: Sample, person_id: Who, **purpose: Unpack[PurposeOptions]) -> Verdict:
         """Check a claim to be this person, with the default matcher. A match is recorded as a visit."""
-        return visits.verify(self._tidy, sample, person_id, visit=visit)
+        return visits.verify(self._tidy, sample, person_id, [], Purpose(**purpose))
 
-    def check_in(self, person_id: Who, reason: str) -> Visit:
+    def check_in(
+        self, person_id: Who, reason: str, *, event: str | Event | None = None, override: str | None = None
+    ) -> CheckIn:
         """Record a visit on the operator's word."""
-        return visits.check_in(self._tidy, person_id, reason)
+        return visits.check_in(self._tidy, person_id, reason, Purpose(True, event, override))
 
     def begin_identifying(self) -> IdentificationSession:
         return IdentificationSession(self.ledger)
@@ -241,16 +262,8 @@ class Desk:
     def begin_enrolling(self) -> EnrollmentSession:
         return EnrollmentSession(self.ledger)
 
-    def edit(
-        self,
-        person_id: Who,
-        *,
-        new_id: str | None = None,
-        name: str | None = None,
-        notes: str | None = None,
-        distinct_id: bool = False,
-    ) -> Person:
-        return editing.edit(self._tidy, person_id, new_id, name, notes, distinct_id)
+    def edit(self, person_id: Who, **edits: Unpack[editing.Edits]) -> Person:
+        return editing.edit(self._tidy, person_id, edits)
 
     def record_consent(self, who: Who, consent: Consent) -> Person:
         return editing.record_consent(self._tidy, who, consent)

@@ -3,7 +3,8 @@
 import csv
 import io
 import re
-from collections.abc import Iterable, Sequence
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import IO
 
@@ -13,6 +14,8 @@ from fingerdesk.model.errors import FingerdeskError
 
 Rows = Iterable[Sequence[object]]
 
+MOST_ROWS = 2**20  # of a worksheet
+ROWS_MEASURED, WIDEST_COLUMN = 200, 60  # the second in characters
 NEGATIVE_NUMBER = re.compile(r"-\d+\.\d+(e[-+]\d+)?")
 
 
@@ -26,23 +29,40 @@ def write_table(path: Path, rows: Rows, inputs: Iterable[Path] = ()) -> None:
     """As xlsx or CSV, by the path's ending. Only xlsx keeps an ID's leading zeros when Excel opens it."""
     if path.suffix.lower() not in (".csv", ".xlsx"):
         raise FingerdeskError("unknown-format", tr("The file's name must end in .csv or .xlsx."))
+    if path.suffix.lower() == ".xlsx":
+        write_workbook(path, {"Sheet": rows}, inputs)
+        return
     with private_file(path, inputs) as file:
-        if path.suffix.lower() == ".csv":
-            write_csv(file, rows, "utf-8-sig")  # Excel knows UTF-8 by its byte-order mark
-        else:
-            _write_xlsx(file, rows)
+        write_csv(file, rows, "utf-8-sig")  # Excel knows UTF-8 by its byte-order mark
 
 
-def _write_xlsx(file: IO[bytes], rows: Rows) -> None:
-    from openpyxl import Workbook  # slow to import
+def write_workbook(path: Path, sheets: Mapping[str, Rows], inputs: Iterable[Path] = ()) -> None:
+    """Each sheet's first row is its headings."""
+    from xlsxwriter import Workbook  # slow to import
 
-    sheet = (book := Workbook()).active
-    for row_number, row in enumerate(rows, 1):
-        for column_number, value in enumerate(row, 1):
-            cell = sheet.cell(row_number, column_number, str(value) if isinstance(value, str) else value)
-            if isinstance(value, str):
-                cell.data_type, cell.number_format = "s", "@"
-    book.save(file)
+    with (
+        private_file(path, inputs) as file,
+        Workbook(file, {"in_memory": True, "nan_inf_to_errors": True}) as book,
+    ):  # so no temporary file
+        text, heading = book.add_format({"num_format": "@"}), book.add_format({"num_format": "@", "bold": True})
+        for name, rows in sheets.items():
+            sheet, widths = book.add_worksheet(name), Counter[int]()
+            sheet.freeze_panes(1, 0)
+            for number, row in enumerate(rows):
+                if number == MOST_ROWS:
+                    words = tr("The table has more rows than a worksheet holds. Save it as .csv, or choose fewer days.")
+                    raise FingerdeskError("too-many-rows", words)
+                if number < ROWS_MEASURED:
+                    widths |= Counter(dict(enumerate(len(str(cell)) for cell in row)))
+                for column, cell in enumerate(row):
+                    if not isinstance(cell, str):
+                        sheet.write(number, column, cell)
+                    elif cell.startswith("<r>"):  # which the library would take for its own markup
+                        sheet.write_rich_string(number, column, cell[0], cell[1:], text)
+                    elif cell:
+                        sheet.write_string(number, column, cell, text if number else heading)
+            for column, width in widths.items():
+                sheet.set_column(column, column, min(width + 2, WIDEST_COLUMN))
 
 
 def write_csv(file: IO[bytes], rows: Rows, encoding: str = "utf-8") -> None:

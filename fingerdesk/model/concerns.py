@@ -35,10 +35,12 @@ def concerns(person: Person, people: Mapping[int, Person]) -> list[Concern]:
         elif detail == Detail.CONSENT:
             found.append(Concern(detail, tr("One desk recorded a refusal and another did not. The refusal stands.")))
         elif values:
-            kinds = {
+            kinds: dict[str, str] = {
                 Detail.ID: tr("Two desks gave different IDs: {0}."),
                 Detail.NAME: tr("Two desks gave different names: {0}."),
+                Detail.NOTES: tr("Two desks gave different notes: {0}."),
             }
-            words = kinds.get(Detail(detail), tr("Two desks gave different notes: {0}."))
-            found.append(Concern(detail, words.format(", ".join(f"“{value}”" for value in values))))
+            words = kinds.get(detail, tr("Two desks gave different values for {1}: {0}."))
+            listed = ", ".join(f"“{value}”" for value in values)
+            found.append(Concern(detail, words.format(listed, detail.partition("/")[2])))
     return found

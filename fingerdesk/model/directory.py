@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from fingerdesk.model.concerns import Concern, concerns
+from fingerdesk.model.fields import Where, comparable, in_order, selector
 from fingerdesk.model.records import Person
 from fingerdesk.model.text import fold, fold_id
 
@@ -32,7 +33,7 @@ class Directory:
         return next((person for person in likely if fold_id(person.id) == folded), None)
 
     def search(self, text: str, among: Sequence[Person] | None = None) -> Sequence[Person]:
-        """Those whose name and ID hold every word of `text`, whatever its case and accents."""
+        """Those whose name, ID and fields hold every word of `text`, whatever its case and accents."""
         found = self.people if among is None else among
         for word in fold(text).split():
             if found is self.people:
@@ -40,6 +41,15 @@ class Directory:
             else:
                 found = [person for person in found if word in self._folded[person.key]]
         return found
+
+    def matching(self, where: Where, among: Sequence[Person]) -> Sequence[Person]:
+        selects = selector(where)
+        return [person for person in among if selects(person.fields)] if where else among
+
+    def values(self, field: str) -> list[str]:
+        """Those that people have, in order, each in one of its spellings."""
+        given = {person.fields.get(field, "") for person in self.people}
+        return sorted({comparable(value): value for value in sorted(given, reverse=True)}.values(), key=in_order)
 
     @cached_property
     def to_review(self) -> list[Person]:
@@ -51,8 +61,6 @@ class Directory:
 
 
 def _searchable(person: Person) -> str:
-    return (
-        " ".join([person.label, *(f"{other.name} {other.id}" for other in person.joined)])
-        if person.joined
-        else person.label
-    )
+    if not person.joined and not person.fields:
+        return person.label
+    return " ".join([person.label, *(f"{other.name} {other.id}" for other in person.joined), *person.fields.values()])

@@ -1,19 +1,29 @@
-"""What the registry knows of a person. All of it but the visits is derived from their records' histories."""
+"""What the registry knows of a person. It is derived from their records' histories."""
 
+import re
 import secrets
-from collections.abc import Iterable
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import UTC, date, datetime
 from enum import StrEnum
 from typing import NamedTuple
 
-from fingerdesk.language import tr
 from fingerdesk.model.prints import Finger
 
 
 def new_key() -> int:
     """Random, so that it says nothing and two offline desks never choose the same."""
     return secrets.randbits(63) or 1
+
+
+def key_name(key: int) -> str:
+    """Of a change or a visit, for people to type."""
+    return f"{key:016x}"
+
+
+def key_named(name: str) -> int:
+    """0 if it names none."""
+    return int(name, 16) % 2**63 if re.fullmatch(r"[0-9a-fA-F]{1,16}", name := name.strip()) else 0
 
 
 def now() -> str:
@@ -23,6 +33,11 @@ def now() -> str:
 
 def local_day(time: str) -> date:
     return datetime.fromisoformat(time).astimezone().date()
+
+
+def local_time(time: str) -> str:
+    """By this computer's clock, as every spreadsheet reads it."""
+    return datetime.fromisoformat(time).astimezone().isoformat(" ", "seconds")[:19]
 
 
 class ImpressionKind(StrEnum):
@@ -42,8 +57,14 @@ class Impression(NamedTuple):
     kind: str = ImpressionKind.PLAIN
 
 
+class Photo(NamedTuple):
+    key: int
+    record: int
+    digest: str
+
+
 class RemovedPrint(NamedTuple):
-    """Out of use, but not yet destroyed."""
+    """A print or a photo that is out of use, but not yet destroyed."""
 
     key: int
     since: str  # when this registry learnt of it
@@ -103,33 +124,6 @@ class Status(StrEnum):
     CANCELLED = "cancelled"  # its enrollment was undone
 
 
-class How(StrEnum):
-    IDENTIFIED = "identified"
-    VERIFIED = "verified"
-    CHECKED_IN = "checked-in"
-
-
-class Visit(NamedTuple):
-    key: int
-    record: int
-    time: str
-    operator: str
-    how: str  # a `How`
-    digest: str = ""  # of the print; the same image twice in a day is one visit
-    reason: str = ""  # for a check-in
-
-    @property
-    def words(self) -> str:
-        if self.how == How.CHECKED_IN:
-            return tr("checked in: {0}").format(self.reason)
-        return tr("verified") if self.how == How.VERIFIED else tr("identified")
-
-
-def last_visit(visits: Iterable[Visit]) -> Visit | None:
-    """One from a desk whose clock runs ahead does not hide today's."""
-    return max(visits, key=lambda visit: (local_day(visit.time) <= date.today(), visit.time), default=None)
-
-
 @dataclass(frozen=True)
 class Person:
     """One record, or several that are known to be one person's."""
@@ -138,6 +132,8 @@ class Person:
     name: str = ""
     impressions: tuple[Impression, ...] = ()
     notes: str = ""
+    fields: Mapping[str, str] = field(default_factory=dict, hash=False)  # by `field_key`
+    photo: Photo | None = None
     consent: Consent | None = None
     exceptions: tuple[BiometricException, ...] = ()
     flags: tuple[ReviewFlag, ...] = ()

@@ -167,6 +167,13 @@ def _check_consent(trial: Trial, person: Person) -> None:
         raise ConsentRefused(refuser)
     if refuser and refuser.status is not person.status is Status.CANCELLED:
         raise ConsentRefused(refuser)
+    if (
+        person.consent
+        and person.consent.withdrawn
+        and person.photo
+        and all(was.photo != person.photo for was in before)
+    ):
+        raise ConsentRefused(refuser or person)
     withheld = {one.key for one in person.removed if one.withheld}
     if withheld - {one.key for was in before for one in was.removed if one.withheld}:
         if refuser or withheld.issubset(trial.new_prints):

@@ -7,7 +7,9 @@ from time import time
 
 from fingerdesk.language import tr, translatable
 from fingerdesk.model.errors import FingerdeskError
-from fingerdesk.model.records import FlagKind, Person, Visit
+from fingerdesk.model.events import Ruling
+from fingerdesk.model.records import FlagKind, Person
+from fingerdesk.model.visits import Admission, Visit
 
 SECOND_FINGER_WAIT = 60  # seconds for which a doubtful finger can be settled by another
 
@@ -96,6 +98,7 @@ class Verdict:
     poll: CandidateList = NOBODY  # the default matcher's
     finalists: tuple[Person, ...] = ()  # in a review: those whom the print may belong to
     last_visit: Visit | None = None  # in a match: their latest before this touch
+    ruling: Ruling | None = None  # in a match at an event, unless the visit could not be written
     unrecorded: FingerdeskError | None = None  # why the visit, or the audit entry, could not be written
     probe: bytes = field(default=b"", repr=False, compare=False)  # its template, to know the same finger again
     reached: float = field(default_factory=time, compare=False)  # by the wall clock, which runs while a laptop sleeps
@@ -103,6 +106,10 @@ class Verdict:
     @classmethod
     def unusable(cls, code: str, reason: str) -> "Verdict":
         return cls(Decision.UNUSABLE, None, code, reason)
+
+    @property
+    def admission(self) -> Admission | None:
+        return self.ruling.admission if self.ruling else None
 
     @property
     def unrecorded_words(self) -> str:

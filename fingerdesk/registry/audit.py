@@ -9,10 +9,10 @@ from sqlalchemy import Connection, bindparam, select
 from fingerdesk.model.actions import Action, AuditEntry
 from fingerdesk.model.errors import Damaged
 from fingerdesk.model.records import now
-from fingerdesk.registry.database import memo
 from fingerdesk.registry.format_1_audit import upgraded_action
 from fingerdesk.registry.keyring import Keyring
 from fingerdesk.registry.schema import audit, state
+from fingerdesk.registry.statements import memo
 
 HEAD, MANIFEST = "state/audit_head", "state/manifest"
 NO_BACKUP = b"registry"  # in place of a manifest, so that a backup cannot pass for a registry by losing its own

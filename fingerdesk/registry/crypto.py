@@ -29,8 +29,15 @@ def encrypt(key: bytes, place: str, plain: bytes) -> bytes:
 
 
 def decrypt(key: bytes, place: str, data: bytes | memoryview) -> bytes:
+    if len(key) != KEY_BYTES:
+        raise Damaged
+    return decrypt_by(AESGCM(key), place, data)
+
+
+def decrypt_by(cipher: AESGCM, place: str, data: bytes | memoryview) -> bytes:
+    """For many rows under one key."""
     try:
-        return AESGCM(key).decrypt(data[:NONCE_BYTES], data[NONCE_BYTES:], place.encode())
+        return cipher.decrypt(data[:NONCE_BYTES], data[NONCE_BYTES:], place.encode())
     except (InvalidTag, ValueError, TypeError) as error:
         raise Damaged from error
 

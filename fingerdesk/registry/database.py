@@ -20,14 +20,7 @@ from fingerdesk.registry.engines.postgres import SCHEMES, Postgres
 from fingerdesk.registry.engines.sqlite import Sqlite
 from fingerdesk.registry.errors import is_a_backup
 from fingerdesk.registry.schema import FORMAT, state
-
-MEMO = "fingerdesk"
-
-
-def memo(connection: Connection) -> dict[str, Any]:
-    """For what this transaction has written. While it lasts nobody else writes, so that need not be read again."""
-    found: dict[str, Any] | None = connection.info.get(MEMO)
-    return {} if found is None else found
+from fingerdesk.registry.statements import MEMO
 
 
 def default_location() -> str:

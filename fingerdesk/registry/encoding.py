@@ -17,14 +17,16 @@ from fingerdesk.model.records import (
     Impression,
     Joined,
     Person,
+    Photo,
     RemovedPrint,
     ReviewFlag,
     Status,
-    Visit,
 )
+from fingerdesk.model.visits import Visit
 
 _dump = json.JSONEncoder(separators=(",", ":")).encode
-_PERSON_DEFAULTS = {part.name: part.default for part in fields(Person)}
+_parse = json.JSONDecoder().raw_decode
+_PERSON_DEFAULTS: dict[str, Any] = {part.name: part.default for part in fields(Person)} | {"fields": {}}
 
 
 class Absent(Enum):
@@ -59,6 +61,7 @@ _READERS: dict[str, Callable[[Any], object]] = {
         Impression(key, record, FINGERS[finger], *rest) for key, record, finger, *rest in rows
     ),
     "consent": Consent._make,
+    "photo": Photo._make,
     "exceptions": lambda rows: tuple(BiometricException(FINGERS[finger], reason) for finger, reason in rows),
     "flags": lambda rows: tuple(ReviewFlag(FlagKind(kind), tuple(prints), other) for kind, prints, other in rows),
     "conflicts": lambda rows: tuple(Conflict(detail, tuple(values), other) for detail, values, other in rows),
@@ -85,8 +88,9 @@ def decode_history(key: int, data: bytes) -> History:
 
 
 def encode_visit(visit: Visit) -> bytes:
-    return _dump(dict(zip(Visit._fields[2:], visit[2:], strict=True))).encode()
+    return _dump(visit[2:]).encode()
 
 
 def decode_visit(key: int, record: int, data: bytes) -> Visit:
-    return Visit(key, record, **json.loads(data.decode()))
+    """A later release may add to the list."""
+    return Visit._make([key, record, *_parse(data.decode())[0]][: len(Visit._fields)])

@@ -6,9 +6,12 @@ out a removed operator, whatever secrets they kept.
 
 import hmac
 import os
+from collections.abc import Callable
+
+from cryptography.hazmat.primitives.ciphers.aead import AESGCM
 
 from fingerdesk.model.errors import Damaged
-from fingerdesk.registry.crypto import KEY_BYTES, NONCE_BYTES, TAG_BYTES, decrypt, encrypt, new_secret
+from fingerdesk.registry.crypto import KEY_BYTES, NONCE_BYTES, TAG_BYTES, decrypt, decrypt_by, encrypt, new_secret
 
 NAME_BYTES = 8  # of a data key's name, which stands before all that it encrypts
 NO_SECRET = bytes(NONCE_BYTES + KEY_BYTES + TAG_BYTES)  # as long as an encrypted one, to overwrite it in place
@@ -40,6 +43,17 @@ class Keyring:
             return decrypt(self.root if record is None else self.secrets[record], place, data)  # written in format 1
         except (KeyError, TypeError) as error:
             raise Damaged from error
+
+    def decrypter(self, record: int) -> Callable[[str, bytes], bytes]:
+        """For many rows of one record, which are mostly under the newest key."""
+        current, cipher = self.current, AESGCM(self._key(self._keys[self.current], record))
+
+        def decrypt(place: str, data: bytes) -> bytes:
+            if isinstance(data, bytes) and data.startswith(current):
+                return decrypt_by(cipher, place, data[NAME_BYTES:])
+            return self.decrypt(place, data, record)
+
+        return decrypt
 
     def _key(self, data_key: bytes, record: int | None) -> bytes:
         return data_key if record is None else hmac.digest(data_key, self.secrets[record], "sha256")

@@ -1,6 +1,6 @@
 """The tables as the newest migration leaves them. Every `sealed` column is encrypted."""
 
-from sqlalchemy import BigInteger, Column, ForeignKey, Integer, LargeBinary, MetaData, String, Table
+from sqlalchemy import BigInteger, Column, ForeignKey, Index, Integer, LargeBinary, MetaData, String, Table
 
 FORMAT = 2  # the newest migration
 
@@ -52,7 +52,7 @@ histories = Table(
     Column("sealed", LargeBinary, nullable=False),
 )
 
-# A record's files: each print, under its impression's key.
+# A record's files: each print or photo, under its key.
 images = Table(
     "images",
     metadata,
@@ -80,10 +80,12 @@ visits = Table(
     Column("key", BigInteger, primary_key=True, autoincrement=False),
     Column("person", BigInteger, ForeignKey("people.key"), nullable=False, index=True),
     Column("sealed", LargeBinary, nullable=False),
-    Column("event", BigInteger, index=True),  # reserved: a key in `definitions`
+    Column("event", BigInteger),  # these two are disguised: see visits.py
+    Column("day", Integer),
+    Index("ix_visits_event", "event", "day", "person", "key"),
 )
 
-# Reserved for the histories of what is the registry's own and no person's, such as its fields and events.
+# One row: the history of the registry's fields, events and consent wording.
 definitions = Table(
     "definitions",
     metadata,

@@ -1,39 +1,32 @@
-"""Records, their images and their visits, encrypted on the way in and checked on the way out."""
+"""Records and their images, encrypted on the way in and checked on the way out."""
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from itertools import islice
 from typing import Any, NamedTuple
 
-from sqlalchemy import BigInteger, Connection, Table, bindparam, func, select
+from sqlalchemy import Connection, Table, bindparam, func, select
 
+from fingerdesk.model.definitions import NOTHING_DEFINED
 from fingerdesk.model.errors import Damaged
 from fingerdesk.model.history.changes import History
 from fingerdesk.model.history.erasures import Digests
-from fingerdesk.model.records import Impression, Person, Visit
-from fingerdesk.registry.database import memo
+from fingerdesk.model.records import Impression, Person, Photo
 from fingerdesk.registry.encoding import (
     Absent,
     Row,
     decode_history,
     decode_row,
-    decode_visit,
     encode_history,
     encode_row,
-    encode_visit,
 )
 from fingerdesk.registry.keyring import NO_SECRET, Keyring
-from fingerdesk.registry.schema import histories, images, people, person_secrets, state, visits
+from fingerdesk.registry.schema import definitions, histories, images, people, person_secrets, state, visits
 from fingerdesk.registry.session import Session
+from fingerdesk.registry.statements import KEYS, SAVED, advance, batches, memo
 from fingerdesk.registry.templates import Templates
-
-BATCH = 500  # keys in one statement
-SAVED = "people"  # in the memo
+from fingerdesk.registry.visits import Visits
 
 # Statements that run for every record are built once.
-KEYS = bindparam("keys", type_=BigInteger, expanding=True)
 _REVISION = select(state.c.revision)
-_NEXT_REVISION = state.update().values(revision=state.c.revision + bindparam("steps")).returning(state.c.revision)
-_TOUCH = people.update().where(people.c.key == bindparam("record"))
 ROWS = select(people.c.key, people.c.sealed, person_secrets.c.sealed).outerjoin(
     person_secrets, person_secrets.c.person == people.c.key
 )
@@ -43,16 +36,8 @@ _HISTORIES = (
     .outerjoin(person_secrets, person_secrets.c.person == histories.c.person)
     .where(histories.c.person.in_(KEYS))
 )
-_VISITS = select(visits.c.key, visits.c.person, visits.c.sealed)
-_THEIR_VISITS = _VISITS.where(visits.c.person.in_(KEYS))
 _LAST_SERIAL = select(func.coalesce(func.max(person_secrets.c.serial), 0) + 1).scalar_subquery()
 _DROP_IMAGES = images.delete().where(images.c.impression.in_(KEYS))
-
-
-def batches(keys: Collection[int], size: int = BATCH) -> Iterator[list[int]]:
-    remaining = iter(keys)
-    while batch := list(islice(remaining, size)):
-        yield batch
 
 
 class _Saved(NamedTuple):
@@ -63,17 +48,12 @@ class _Saved(NamedTuple):
     rows: dict[int, Row]
 
 
-def _advance(connection: Connection, steps: int) -> int:
-    memo(connection).pop(SAVED, None)
-    return int(connection.execute(_NEXT_REVISION, {"steps": steps}).scalar_one())
-
-
 class Registry:
     """Each method is one transaction, or part of the one that its session has begun."""
 
     def __init__(self, session: Session) -> None:
         self.session, self.database, self.keyring = session, session.database, session.keyring
-        self.templates = Templates(session)
+        self.templates, self.visits = Templates(session), Visits(session)
         self.writes = 0  # so that a desk knows whether a failed transaction held any
         upsert = self.database.upsert
         self._put_row, self._put_history = (
@@ -142,7 +122,7 @@ class Registry:
         """Each gets a revision of its own, so that a backup can take them a few at a time. Returns the last, or 0."""
         if not sealed:
             return 0
-        last = _advance(connection, len(sealed))
+        last = advance(connection, len(sealed))
         numbered = enumerate(sealed.items(), last - len(sealed) + 1)
         self._write(
             connection, self._put_row, [{"key": key, "revision": n, "sealed": data} for n, (key, data) in numbered]
@@ -160,7 +140,7 @@ class Registry:
             row = connection.execute(select(images).where(images.c.impression == impression)).first()
         return self.keyring.decrypt(f"images/{impression}", row.sealed, row.person) if row else None
 
-    def add_images(self, files: Mapping[Impression, bytes]) -> None:
+    def add_images(self, files: Mapping[Impression | Photo, bytes]) -> None:
         rows = [
             {
                 "impression": one.key,
@@ -189,35 +169,17 @@ class Registry:
                 for key in connection.scalars(select(column).where(column.in_(KEYS)), {"keys": batch})
             }
 
-    def add_visit(self, visit: Visit) -> None:
+    def definitions(self, since: int = -1) -> History | None:
+        """Their history, if it has changed after that revision."""
+        with self.session.reading() as connection:
+            sealed = connection.scalar(select(definitions.c.sealed).where(definitions.c.revision > since))
+        return sealed and decode_history(NOTHING_DEFINED.key, self.keyring.decrypt(definitions.name, sealed))
+
+    def save_definitions(self, history: History) -> None:
+        sealed = self.keyring.encrypt(definitions.name, encode_history(history))
         with self.session.writing() as connection:
-            sealed = self.keyring.encrypt(f"visits/{visit.key}", encode_visit(visit), visit.record)
-            connection.execute(visits.insert(), {"key": visit.key, "person": visit.record, "sealed": sealed})
-            # A backup under way takes the record again.
-            connection.execute(_TOUCH, {"record": visit.record, "revision": _advance(connection, 1)})
-
-    def visits(self, records: Collection[int] | None = None) -> list[Visit]:
-        """Of these records or of all, the earliest first."""
-        with self.session.reading() as connection:
-            rows = (
-                connection.execute(_VISITS)
-                if records is None
-                else connection.execute(_THEIR_VISITS, {"keys": list(records)})
-            ).all()
-        found = (
-            decode_visit(key, record, self.keyring.decrypt(f"visits/{key}", sealed, record))
-            for key, record, sealed in rows
-            if record in self.keyring.secrets
-        )
-        return sorted(found, key=lambda visit: visit.time)
-
-    def visit_keys(self, records: Collection[int]) -> dict[int, int]:
-        """Each with its record."""
-        query = select(visits.c.key, visits.c.person).where(visits.c.person.in_(KEYS))
-        with self.session.reading() as connection:
-            return {
-                key: record for batch in batches(records) for key, record in connection.execute(query, {"keys": batch})
-            }
+            row = {"key": history.key, "revision": advance(connection, 1), "sealed": sealed}
+            self._write(connection, self.database.upsert(definitions, "key", "revision", "sealed"), [row])
 
 
 def read_row(keyring: Keyring, key: int, sealed: bytes, secret: bytes) -> Row:

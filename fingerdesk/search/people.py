@@ -1,5 +1,8 @@
 """The registry's people, decrypted and indexed."""
 
+from collections.abc import Callable, Hashable, Iterable
+
+from fingerdesk.model.events import Event
 from fingerdesk.model.history.erasures import Erasures
 from fingerdesk.model.records import Impression, Person, Status
 from fingerdesk.model.text import fold_id
@@ -7,21 +10,37 @@ from fingerdesk.registry.encoding import Absent
 from fingerdesk.registry.store import Registry
 
 
+class _Index:
+    def __init__(self, terms: Callable[[Person], Iterable[Hashable]], people: Iterable[Person]) -> None:
+        self._terms = terms
+        self.keys: dict[Hashable, list[int]] = {}
+        for person in people:
+            self.add(person)
+
+    def add(self, person: Person) -> None:
+        for term in self._terms(person):
+            self.keys.setdefault(term, []).append(person.key)
+
+    def drop(self, person: Person) -> None:
+        for term in self._terms(person):
+            self.keys[term].remove(person.key)
+
+
 class PeopleCache:
     def __init__(self, registry: Registry) -> None:
-        self._registry, self._revision = registry, -1
+        self._registry, self.revision = registry, -1
         self.by_key: dict[int, Person] = {}  # held and cancelled ones too
         self.by_id: dict[str, Person] = {}  # the enrolled alone
         self.erasures = Erasures()
         self.unsettled: set[int] = set()  # records whose people are yet to be derived; what is here of them is stale
         self.version = object()  # another whenever a person changes
         self._members: dict[int, int] = {}  # a person's key, by each of their other records
-        self._like: dict[str, set[int]] | None = None  # keys by folded ID; only changes need it
+        self._indexes: dict[Hashable, _Index] = {}  # each is built when it is first needed
         registry.keyring.secrets.clear()
 
     def refresh(self) -> list[int]:
         """Take in what this desk and others have changed. Returns the keys of those whose prints in use differ."""
-        self._revision, rows = self._registry.changed_rows(self._revision)
+        self.revision, rows = self._registry.changed_rows(self.revision)
         self.unsettled.difference_update(rows)
         changed: dict[int, tuple[Person | None, Person | None]] = {}
         for key, row in rows.items():
@@ -47,9 +66,8 @@ class PeopleCache:
             del self.by_id[person.id]
         for record in person.records[1:]:
             self._members.pop(record, None)
-        if self._like is not None:
-            for folded in _folded_ids(person):
-                self._like[folded].discard(person.key)
+        for index in self._indexes.values():
+            index.drop(person)
 
     def _add(self, person: Person) -> None:
         self.by_key[person.key] = person
@@ -57,29 +75,30 @@ class PeopleCache:
             self.by_id[person.id] = person
         if person.copies or person.joined:
             self._members |= dict.fromkeys(person.records[1:], person.key)
-        if self._like is not None:
-            _index(self._like, person)
+        for index in self._indexes.values():
+            index.add(person)
 
     def of_record(self, record: int) -> Person | None:
         return self.by_key.get(self._members.get(record, record))
 
+    def keys_of(self, records: Iterable[int]) -> set[int]:
+        """The keys of their people."""
+        found = set(records)
+        return found - self._members.keys() | {self._members[record] for record in found & self._members.keys()}
+
     def with_like_id(self, person_id: str) -> list[Person]:
         """Whatever their status, and by their former IDs and those of records joined into theirs too."""
-        if self._like is None:
-            self._like = {}
-            for person in self.by_key.values():
-                _index(self._like, person)
-        return [self.by_key[key] for key in sorted(self._like.get(fold_id(person_id), ()))]
+        return self._found("ID", lambda person: set(map(fold_id, person.every_id)), fold_id(person_id))
+
+    def in_group(self, event: Event, group: Hashable) -> list[Person]:
+        """Those who count as one with each other, whatever their status."""
+        return self._found(event.per, lambda person: [event.group(person)], group)
+
+    def _found(self, name: Hashable, terms: Callable[[Person], Iterable[Hashable]], term: Hashable) -> list[Person]:
+        if name not in self._indexes:
+            self._indexes[name] = _Index(terms, self.by_key.values())
+        return [self.by_key[key] for key in sorted(self._indexes[name].keys.get(term, ()))]
 
 
 def searched(person: Person | None) -> tuple[Impression, ...]:
     return person.impressions if person and person.status is Status.ENROLLED else ()
-
-
-def _folded_ids(person: Person) -> set[str]:
-    return set(map(fold_id, person.every_id))
-
-
-def _index(like: dict[str, set[int]], person: Person) -> None:
-    for folded in _folded_ids(person):
-        like.setdefault(folded, set()).add(person.key)

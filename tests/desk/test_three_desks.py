@@ -256,7 +256,7 @@ class ThreeDesks(RuleBasedStateMachine):
         assert self.attempt(at, lambda desk: desk.identify(touch))
         assert self.result.person == (holders[0] if len(holders) == 1 and not holders[0].flags else None)
         if self.result.person:
-            (visit,) = (v for v in self.desks[at].ledger.registry.visits() if v.digest == touch.digest)
+            (visit,) = (v for v in self.desks[at].ledger.registry.visits.during() if v.digest == touch.digest)
             self.acknowledge(at, ("visit", visit.record, visit.key))
 
     @rule(at=DESKS, anyone=ANYONE)
@@ -375,7 +375,7 @@ class ThreeDesks(RuleBasedStateMachine):
             everyone = {
                 key: replace(p, removed=tuple(one.key for one in p.removed)) for key, p in people.by_key.items()
             }
-            return everyone, set(desk.ledger.registry.visits()), people.erasures.digests
+            return everyone, set(desk.ledger.registry.visits.during()), people.erasures.digests
 
     def teardown(self):
         """Two desks merge the other two in opposite orders, and agree. After one more round all three do."""

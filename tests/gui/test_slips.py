@@ -89,7 +89,7 @@ def test_a_match_whose_visit_cannot_be_written_is_shown_and_says_so(at_work, des
     def fail(_):
         raise disk_full()
 
-    monkeypatch.setattr(desk.ledger.registry, "add_visit", fail)
+    monkeypatch.setattr(desk.ledger.registry.visits, "add", fail)
     at_work.take(1)
     assert (at_work.headline, "NOT recorded. The disk is full" in at_work.explanation) == ("Ana (001)", True)
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from fingerdesk.desk.backups.schedule import Backups
 from fingerdesk.desk.backups.survey import RestoreReport, survey
 from fingerdesk.desk.ledger.ledger import Ledger
-from fingerdesk.desk.ledger.uniting import Source, add_erasures, add_histories, new_erasures, take_in
+from fingerdesk.desk.ledger.uniting import Source, add_definitions, add_erasures, add_histories, new_erasures, take_in
 from fingerdesk.language import tr
 from fingerdesk.model.actions import Action
 from fingerdesk.model.errors import Damaged, WrongPassphrase
@@ -25,7 +25,7 @@ from fingerdesk.runtime import Progress, no_progress
 def restore(
     ledger: Ledger, path: Path, theirs: Credentials, progress: Progress = no_progress, *, dry_run: bool = False
 ) -> RestoreReport:
-    """The people become the backup's. Erasures and refusals are kept, as are the operators and the audit trail."""
+    """The people become the backup's. Erasures, refusals, operators, definitions and the audit trail are kept."""
     session = ledger.session
     session.require(Role.ADMINISTRATOR)
     with open_backup(path, *theirs, session.database.backend.folder, progress) as backup, ledger.turn:
@@ -43,6 +43,7 @@ def restore(
             ledger.forget()
             ledger.refresh()
             add_erasures(ledger, new_erasures(ledger, source.erasures))
+            add_definitions(ledger, source)
             add_histories(ledger, found.kept)
             take_in(ledger, source, source.records, progress)
             ledger.settle(progress)

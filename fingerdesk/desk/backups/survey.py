@@ -17,7 +17,8 @@ from fingerdesk.registry import schema
 from fingerdesk.registry.audit import latest_entries
 from fingerdesk.registry.encoding import Absent, decode_history
 from fingerdesk.registry.keyring import NO_SECRET
-from fingerdesk.registry.store import BATCH, ROWS, Registry, batches, read_row
+from fingerdesk.registry.statements import BATCH, batches
+from fingerdesk.registry.store import ROWS, Registry, read_row
 from fingerdesk.runtime import Progress, with_progress
 
 
@@ -116,7 +117,7 @@ def survey(registry: Registry | None, backup: Source, progress: Progress) -> Sur
 
 
 def _compare(registry: Registry, backup: Source, theirs: set[int], batch: list[int], found: Survey) -> None:
-    ours, visits = dict(registry.encoded_histories(batch)), registry.visit_keys(batch)
+    ours, visits = dict(registry.encoded_histories(batch)), registry.visits.keys(batch)
     earlier = dict(backup.registry.encoded_histories(batch))
     found.report.unread |= len(ours) < len(batch)
     found.report.visits += len(visits) - len(backup.registry.present(schema.visits, visits))

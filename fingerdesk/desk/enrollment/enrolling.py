@@ -1,14 +1,15 @@
 """Turns an enrollment into a change to a record."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TypedDict
 
 from fingerdesk.desk.enrollment.retaking import NewPrints, retaken
 from fingerdesk.desk.enrollment.touches import FingerPrints, sound_touches
 from fingerdesk.desk.ledger.ledger import Ledger
-from fingerdesk.desk.ledger.saving import Proposal, save
-from fingerdesk.desk.records.parts import answering, on_own_records, removing
+from fingerdesk.desk.ledger.saving import Proposal, define, save
+from fingerdesk.desk.records.parts import answering, field_values, kept_photo, on_own_records, photographing, removing
+from fingerdesk.files.photos import PhotoSource
 from fingerdesk.language import tr
 from fingerdesk.methods.sample import Refusal, Sample
 from fingerdesk.model.actions import Action
@@ -27,6 +28,8 @@ class EnrollmentOptions(TypedDict, total=False):
     consent: Consent | None
     exceptions: Sequence[BiometricException]  # for fingers that gave no print
     notes: str
+    fields: Mapping[str, str]  # by name; a new name makes a field
+    photo: PhotoSource | None
     same_person: bool | Person  # the operator vouches that the ID's record, or the one that they saw, is this person's
     retake: bool  # the new impressions replace the record's earlier ones of the same fingers
     kept_apart: str  # the operator's reason for enrolling a finger that matches someone else's
@@ -54,6 +57,7 @@ def enroll(
 ) -> Enrollment:
     person_id, name, time = clean_id(person_id), clean_name(name), now()
     sound, refused = sound_touches(fingers)
+    photo = kept_photo(options.get("photo"))
     groups = [
         {Impression(new_key(), 0, finger, time, s.dpi, s.digest, s.reader, s.kind): s for s in samples}
         for finger, samples in sound
@@ -70,8 +74,12 @@ def enroll(
         if holder and options.get("retake"):
             groups, replaced = retaken(holder, groups, derivation)
         prints, new_images = _placed(person, groups, derivation), {one.digest for group in groups for one in group}
+        fields, new_fields = field_values(ledger, options.get("fields", {}))
+        changed = {Detail.FIELD.of(key): value for key, value in fields.items() if value != person.fields.get(key, "")}
+        replacing, photos = photographing(derivation, person, photo)
         parts = combined(
-            on_own_records(person, _details(holder, person_id, name, options)),
+            replacing,
+            on_own_records(person, _details(holder, person_id, name, options) | changed),
             answering(ledger, person, options.get("consent")),
             *({one.record: {Detail.PRINT.of(one.key): described(one)}} for one in prints),
             removing(derivation, person, [one for one in replaced if one.digest not in new_images]),
@@ -81,7 +89,8 @@ def enroll(
                 clean_reason(why) for why in (options.get("kept_apart"), options.get("override")) if why is not None
             ]
             what = Action.RETAKEN if replaced else Action.ENROLLED
-            save(ledger, Proposal(what, parts, " ".join(reasons), prints, _permits(options)), derivation)
+            save(ledger, Proposal(what, parts, " ".join(reasons), prints, photos, _permits(options)), derivation)
+            define(ledger, new_fields)
         saved = ledger.find(person)
     corrected = {
         given[one.key]: one.finger

@@ -15,7 +15,7 @@ from fingerdesk.files.transactions import encode_transaction
 from fingerdesk.language import tr
 from fingerdesk.model.errors import FingerdeskError
 from fingerdesk.model.prints import Print
-from fingerdesk.model.records import Person, Status, local_day
+from fingerdesk.model.records import Person, local_time
 
 Table = Iterator[Sequence[object]]
 
@@ -26,7 +26,9 @@ def people_table(desk: Desk) -> Table:
     desk.permit_export("people")
     with desk.ledger.reading() as people:
         everyone = [people.by_id[key] for key in sorted(people.by_id)]
-    yield tr("ID"), tr("Name"), tr("Notes"), tr("Fingers"), tr("Impressions"), tr("Consent")
+        fields = desk.ledger.definitions.fields
+    names = [field.name for field in fields.values()]
+    yield tr("ID"), tr("Name"), tr("Notes"), tr("Fingers"), tr("Impressions"), tr("Consent"), *names
     for person in everyone:
         consent = "" if person.consent is None else tr("given") if person.consent.given else tr("refused")
         yield (
@@ -36,23 +38,24 @@ def people_table(desk: Desk) -> Table:
             ", ".join(f.slug for f in person.fingers),
             len(person.impressions),
             consent,
+            *(person.fields.get(key, "") for key in fields),
         )
 
 
 def visit_table(desk: Desk, day: date) -> Table:
-    """The day and the times are this computer's."""
+    """The times are this computer's."""
     desk.permit_export("visits")
-    with desk.ledger.reading() as people:
-        visits = [
-            (visit, people.of_record(visit.record))
-            for visit in desk.ledger.registry.visits()
-            if local_day(visit.time) == day
-        ]
-    yield tr("Time"), tr("ID"), tr("Name"), tr("How"), tr("Operator")
-    for visit, person in visits:
-        if person and person.status is Status.ENROLLED:
-            time = datetime.fromisoformat(visit.time).astimezone()
-            yield f"{time:%Y-%m-%d %H:%M:%S}", person.id, person.name, visit.words, visit.operator
+    yield tr("Time"), tr("ID"), tr("Name"), tr("How"), tr("Operator"), tr("Desk"), tr("Event")
+    for visit, person, event, _ in desk.events.visits(first=day, last=day):
+        yield (
+            local_time(visit.time),
+            person.id,
+            person.name,
+            visit.words,
+            visit.operator,
+            visit.desk,
+            event.label if event else "",
+        )
 
 
 def export_person(desk: Desk, who: Who, path: Path, edition: int | None = None) -> None:
@@ -91,7 +94,9 @@ def _write_transaction(desk: Desk, person: Person, path: Path) -> None:
 def _write_archive(desk: Desk, person: Person, path: Path) -> None:
     """person.json, and their files as they were enrolled."""
     with private_file(path) as file, ZipFile(file, "w", ZIP_DEFLATED) as archive:
-        impressions = []
+        impressions, definitions = [], desk.definitions()
+        if photo := desk.photo(person):
+            archive.writestr("photo.jpg", photo)
         for number, impression in enumerate(person.impressions, 1):
             data = desk.ledger.registry.image(impression.key) or b""
             archive.writestr(name := f"{impression.finger.slug}-{number}{ending_of(data)}", data)
@@ -102,13 +107,12 @@ def _write_archive(desk: Desk, person: Person, path: Path) -> None:
             "id": person.id,
             "name": person.name,
             "notes": person.notes,
+            "fields": {definitions.field_name(key): value for key, value in person.fields.items()},
+            "photo": photo and "photo.jpg",
             "consent": person.consent and person.consent._asdict(),
             "exceptions": {exception.finger.slug: exception.reason for exception in person.exceptions},
             "impressions": impressions,
-            "visits": [
-                {"time": v.time, "how": v.how, "reason": v.reason, "operator": v.operator}
-                for v in desk.ledger.registry.visits(person.records)
-            ],
+            "visits": [line.as_json for line in desk.events.visits(person, every=True)],
             "joined": [{"id": other.id, "name": other.name} for other in person.joined if other.id],
             "history": [entry.as_json for entry in desk.history(person)],
         }

@@ -10,7 +10,16 @@ import numpy as np
 from fingerdesk.desk.desk import Desk
 from fingerdesk.desk.ledger.ledger import Ledger
 from fingerdesk.desk.ledger.saving import find_duplicates
-from fingerdesk.desk.ledger.uniting import Source, add_erasures, add_histories, new_erasures, take_in, with_news
+from fingerdesk.desk.ledger.uniting import (
+    Source,
+    add_definitions,
+    add_erasures,
+    add_histories,
+    new_definitions,
+    new_erasures,
+    take_in,
+    with_news,
+)
 from fingerdesk.language import tr
 from fingerdesk.methods import MATCHER
 from fingerdesk.model.actions import Action
@@ -69,7 +78,7 @@ def merge(
         source = Source.of(backup)
         with ledger.reading():
             news = with_news(ledger, source, progress)
-            anything = news or new_erasures(ledger, source.erasures)
+            anything = news or new_erasures(ledger, source.erasures) or new_definitions(ledger, source)
         if anything:
             ledger.prepare(progress)
             report.safety_copy = "" if dry_run else str(desk.backups.safety_copy("merge", progress))
@@ -77,6 +86,7 @@ def merge(
             if anything:
                 before = {record: person for person in people.by_key.values() for record in person.records}
                 add_erasures(ledger, new_erasures(ledger, source.erasures))
+                add_definitions(ledger, source)
                 report.visits = take_in(ledger, source, news, progress)
                 ledger.settle(progress)
                 _flag_duplicates(ledger, Trial(before, list(people.by_key.values()), (), True), source, progress)

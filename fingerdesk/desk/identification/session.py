@@ -1,8 +1,10 @@
 """The queue at the Identify tab: what one touch leaves for the next."""
 
+from fingerdesk.desk.events.admitting import Purpose
 from fingerdesk.desk.identification.visits import identify, verify
 from fingerdesk.desk.ledger.ledger import Ledger
 from fingerdesk.methods.sample import Sample
+from fingerdesk.model.events import Event
 from fingerdesk.model.verdict import Verdict
 
 
@@ -10,15 +12,24 @@ class IdentificationSession:
     def __init__(self, ledger: Ledger) -> None:
         self._ledger = ledger
         self._doubt: Verdict | None = None
+        self._last: tuple[Sample, Verdict] | None = None  # at an event
 
-    def touch(self, sample: Sample, k: int, claim: str = "") -> Verdict:
-        """A doubtful finger waits for the very next touch, and for no longer than `SECOND_FINGER_WAIT`."""
-        doubt, self._doubt = self._doubt, None
+    def touch(self, sample: Sample, k: int, claim: str = "", event: Event | None = None) -> Verdict:
+        """A doubtful finger waits for the very next touch, and for no longer than `SECOND_FINGER_WAIT`.
+
+        Searching again for the touch that was just admitted does not make it a repeat.
+        """
+        doubt, self._doubt, purpose = self._doubt, None, Purpose(event=event)
+        last, verdict = self._last or (None, None)
+        same = last is sample and verdict and verdict.ruling and event and verdict.ruling.event.key == event.key
+        earlier = [verdict] if same and verdict else []
         if claim.strip():
-            return verify(self._ledger, sample, claim)
-        self._doubt = verdict = identify(self._ledger, sample, k, doubt)
+            verdict = verify(self._ledger, sample, claim, earlier, purpose)
+        else:
+            self._doubt = verdict = identify(self._ledger, sample, k, doubt, earlier, purpose)
+        self._last = sample, verdict
         return verdict
 
     def forget(self) -> None:
-        """The person at the desk may have gone."""
-        self._doubt = None
+        """The person at the desk may have gone, or their visit been voided."""
+        self._doubt = self._last = None

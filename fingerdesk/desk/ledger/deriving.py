@@ -36,7 +36,7 @@ class Derivation(Comparer):
         return self._people.erasures
 
     def was_visited(self, record: int) -> bool:
-        return bool(self._registry.visit_keys([record]))
+        return bool(self._registry.visits.keys([record]))
 
     def removed_since(self, record: int, impression: int) -> str:
         known = person.removed if (person := self._people.of_record(record)) else ()

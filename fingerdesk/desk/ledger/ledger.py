@@ -12,6 +12,7 @@ from fingerdesk.methods import MATCHER
 from fingerdesk.methods.gallery import Template
 from fingerdesk.methods.method import Method
 from fingerdesk.model.actions import Action
+from fingerdesk.model.definitions import Definitions
 from fingerdesk.model.errors import FingerdeskError, RegistryError, SignedOut
 from fingerdesk.model.history.people import people_of
 from fingerdesk.model.records import Person, Status
@@ -20,7 +21,8 @@ from fingerdesk.model.roles import Role
 from fingerdesk.model.text import clean_id, fold_id
 from fingerdesk.registry.encoding import decode_history
 from fingerdesk.registry.session import Session
-from fingerdesk.registry.store import Registry, batches
+from fingerdesk.registry.statements import batches
+from fingerdesk.registry.store import Registry
 from fingerdesk.runtime import Progress, in_parallel, no_progress
 from fingerdesk.search.galleries import GalleryCache, derive
 from fingerdesk.search.people import PeopleCache
@@ -43,6 +45,7 @@ class Ledger:
         """Read everything afresh next time."""
         self.people = PeopleCache(self.registry)
         self.galleries = GalleryCache(self.registry, self.people)
+        self._definitions, self._defined_by = Definitions(), -1  # a revision
 
     def refresh(self) -> None:
         self.galleries.drop(self.people.refresh())
@@ -80,6 +83,15 @@ class Ledger:
                 if outermost and writes != self.registry.writes:  # memory may hold what was never committed
                     self.forget()
                 raise
+
+    @property
+    def definitions(self) -> Definitions:
+        """While reading or writing."""
+        if self._defined_by != self.people.revision:
+            if (history := self.registry.definitions(self._defined_by)) and history != self._definitions.history:
+                self._definitions = Definitions(history)
+            self._defined_by = self.people.revision
+        return self._definitions
 
     def derivation(self, unsaved: Mapping[int, Template] | None = None) -> Derivation:
         return Derivation(self.registry, self.people, self.galleries, unsaved)
@@ -135,6 +147,11 @@ class Ledger:
         if near := [other.label for other in like if other.status is Status.ENROLLED]:
             words += " " + tr("Did you mean {0}?").format(", ".join(near))
         raise FingerdeskError("no-such-person", words)
+
+    def permit_export(self, *records: int, subject: str = "") -> None:
+        """Only administrators export, and each export is audited."""
+        with self.exclusive(Role.ADMINISTRATOR):
+            self.session.log(Action.EXPORTED, *records, subject=subject)
 
     def note_upheaval(self, action: Action, *records: int) -> None:
         """Audit what may give an ID to another person. The next look is then a new one."""

@@ -10,9 +10,9 @@ from fingerdesk.methods.gallery import Gallery
 from fingerdesk.methods.sample import Sample
 from fingerdesk.model import rules
 from fingerdesk.model.actions import Action
-from fingerdesk.model.history.changes import Change, Detail, Duplicate, History, Link, Parts, combined
+from fingerdesk.model.history.changes import Change, Detail, Duplicate, History, Link, Parts, Values, combined
 from fingerdesk.model.history.people import people_of
-from fingerdesk.model.records import Impression, Person, new_key, now
+from fingerdesk.model.records import Impression, Person, Photo, new_key, now
 from fingerdesk.model.rules import Permits, Trial
 from fingerdesk.search.comparing import Comparer, find_enrolled
 from fingerdesk.search.people import searched
@@ -24,6 +24,7 @@ class Proposal:
     parts: Parts
     reason: str = ""
     prints: Mapping[Impression, Sample] = field(default_factory=dict)  # the new ones
+    photos: Mapping[Photo, bytes] = field(default_factory=dict)  # likewise
     permits: Permits = field(default_factory=Permits)
     regroups: bool = False  # it is meant to join or to separate
 
@@ -59,6 +60,8 @@ def save(ledger: Ledger, proposal: Proposal, derivation: Derivation | None = Non
     if proposal.prints:
         ledger.registry.add_images({one: sample.file() for one, sample in proposal.prints.items()})
         ledger.registry.templates.save(MATCHER.version, templates)
+    if proposal.photos:
+        ledger.registry.add_images(dict(proposal.photos.items()))
     _audit(ledger, proposal, parts)
     ledger.refresh()
 
@@ -101,3 +104,13 @@ def _audit(ledger: Ledger, proposal: Proposal, parts: Parts) -> None:
     for action, records in (Action.OVERRIDDEN, overridden), (Action.KEPT_APART, apart):
         if records and proposal.what not in (action, Action.UNDONE):
             ledger.session.log(action, *records)
+
+
+def define(ledger: Ledger, values: Values) -> None:
+    """A change to the registry's own definitions, inside the ledger's transaction."""
+    if values:
+        history, operator = ledger.definitions.history, ledger.session.operator.name
+        change = Change(new_key(), tuple(sorted(history.heads)), now(), operator, Action.DEFINED, values)
+        ledger.registry.save_definitions(history.adding([change]))
+        ledger.session.log(Action.DEFINED)
+        ledger.refresh()

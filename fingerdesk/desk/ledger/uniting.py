@@ -12,7 +12,8 @@ from fingerdesk.model.rules import in_use
 from fingerdesk.registry import schema
 from fingerdesk.registry.backup.copying import copy_rows
 from fingerdesk.registry.encoding import Absent, decode_history
-from fingerdesk.registry.store import Registry, batches
+from fingerdesk.registry.statements import batches
+from fingerdesk.registry.store import Registry
 from fingerdesk.runtime import Progress, with_progress
 
 AT_ONCE = 200  # records
@@ -85,7 +86,7 @@ def with_news(ledger: Ledger, source: Source, progress: Progress) -> list[int]:
     found, erasures = [], ledger.people.erasures
     wanted = [key for key in source.records if key not in erasures]
     for batch in with_progress(batches(wanted, AT_ONCE), -(-len(wanted) // AT_ONCE), progress):
-        ours, visits = dict(ledger.registry.encoded_histories(batch)), source.registry.visit_keys(batch)
+        ours, visits = dict(ledger.registry.encoded_histories(batch)), source.registry.visits.keys(batch)
         visited = {visits[key] for key in visits.keys() - ledger.registry.present(schema.visits, visits)}
         for key, data in source.registry.encoded_histories(batch):
             if key not in ours or key in visited:
@@ -104,11 +105,24 @@ def take_in(ledger: Ledger, source: Source, records: Collection[int], progress: 
     for batch in with_progress(batches(records, AT_ONCE), -(-len(records) // AT_ONCE), progress):
         unions = add_histories(ledger, source.registry.histories(batch).values())
         images = {key: history.key for history in unions for key in Record(history).stored}
-        visits = source.registry.visit_keys([history.key for history in unions])
-        for owners, tables in (images, (schema.images, schema.summaries, schema.details)), (visits, (schema.visits,)):
-            for key in registry.present(tables[0], owners):
+        visits = source.registry.visits.keys([history.key for history in unions])
+        for owners, table in (images, schema.images), (visits, schema.visits):
+            for key in registry.present(table, owners):
                 del owners[key]
-            for table in tables:
-                copy_rows(source.registry, registry, table, owners)
+        for table in schema.images, schema.summaries, schema.details:
+            copy_rows(source.registry, registry, table, images)
+        registry.visits.take_in(source.registry.visits.with_keys(visits))
         count += len(visits)
     return count
+
+
+def new_definitions(ledger: Ledger, source: Source) -> History | None:
+    """The union, if the source has anything to add."""
+    ours, theirs = ledger.definitions.history, source.registry.definitions()
+    return union if theirs and (union := ours.adding(theirs.changes)) != ours else None
+
+
+def add_definitions(ledger: Ledger, source: Source) -> None:
+    if union := new_definitions(ledger, source):
+        ledger.registry.save_definitions(union)
+        ledger.refresh()

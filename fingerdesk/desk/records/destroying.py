@@ -94,7 +94,7 @@ def release(ledger: Ledger, who: Who, reason: str) -> Person:
 
 
 def withdraw(ledger: Ledger, who: Who) -> Person:
-    """Every print is destroyed, removed ones too. The record and its visits stay."""
+    """Every print and photo is destroyed, removed ones too. The record and its visits stay."""
     with ledger.writing(Role.ADMINISTRATOR):
         person = _beyond_doubt(ledger, who, "records")
         answer = Consent(False, person.consent.wording if person.consent else "", withdrawn=True)
@@ -130,8 +130,7 @@ def destroy_expired(ledger: Ledger) -> None:
 def _destroying(ledger: Ledger, person: Person, keys: set[int] | None = None) -> Parts:
     (derivation := ledger.derivation()).read(person.records)
     records = derivation.records()
-    stored = {record: records[record].stored for record in person.records}
     return {
-        record: {Detail.PRINT.of(key): DESTROYED for key in held if keys is None or key in keys}
-        for record, held in stored.items()
+        record.key: {record.files[key]: DESTROYED for key in record.stored if keys is None or key in keys}
+        for record in map(records.__getitem__, person.records)
     }

@@ -15,7 +15,7 @@ from fingerdesk.model.prints import Finger
 
 
 class Difference(NamedTuple):
-    detail: str  # a code, such as "name" or "print"
+    detail: str  # a code, such as "name", "print" or "field/village"
     old: str
     new: str
 
@@ -28,10 +28,12 @@ class Difference(NamedTuple):
             Detail.CONSENT: tr("Consent"),
             Detail.EXCEPTION: tr("Exception"),
             Detail.PRINT: tr("Prints"),
+            Detail.PHOTO: tr("Photo"),
             Detail.LINK: tr("Other record"),
         }
         values = f"{self.old} → {self.new or tr('none')}" if self.old else self.new or tr("none")
-        return f"{names[Detail(self.detail)]}: {values}"
+        kind, _, field = self.detail.partition("/")
+        return f"{field or names[Detail(kind)]}: {values}"
 
 
 class HistoryEntry(NamedTuple):
@@ -96,6 +98,12 @@ def _differences(record: Record, change: Change, records: dict[int, Record]) -> 
         if kind == Detail.PRINT:
             if first := next((e.value for e in timeline.entries[detail] if isinstance(e.value, dict)), None):
                 prints[isinstance(new, dict)][first["finger"]] += 1
+        elif kind == Detail.PHOTO:
+            yield Difference(
+                kind, "", tr("added") if isinstance(new, dict) else tr("destroyed") if new else tr("removed")
+            )
+        elif kind == Detail.FIELD:
+            yield Difference(detail, old or "", new or "")
         elif kind == Detail.LINK:
             if new != Link.WITH:
                 name = (

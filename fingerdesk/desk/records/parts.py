@@ -1,11 +1,14 @@
 """What several kinds of change say."""
 
-from collections.abc import Collection
+import hashlib
+from collections.abc import Collection, Mapping
 
 from fingerdesk.desk.ledger.deriving import Derivation
 from fingerdesk.desk.ledger.ledger import Ledger
+from fingerdesk.files.photos import PhotoSource, to_photo
+from fingerdesk.model.fields import Field, clean_field_name, field_key
 from fingerdesk.model.history.changes import Detail, Parts, Values, combined
-from fingerdesk.model.records import Consent, Impression, Person, now
+from fingerdesk.model.records import Consent, Impression, Person, Photo, new_key, now
 from fingerdesk.model.text import clean_name, clean_notes
 
 
@@ -37,3 +40,31 @@ def removing(derivation: Derivation, person: Person, impressions: Collection[Imp
             for key in person.records
         }
     )
+
+
+def field_values(ledger: Ledger, given: Mapping[str, str]) -> tuple[dict[str, str], Values]:
+    """The values by key, and what defines those of the fields that are new."""
+    if not given:
+        return {}, {}
+    definitions, values, new = ledger.definitions, {}, []
+    for name, text in given.items():
+        field = definitions.fields.get(field_key(name)) or Field(clean_field_name(name))
+        values[field.key] = field.cleaned(text)
+        new += [field] if field.key not in definitions.fields and values[field.key] else []
+    return values, definitions.of_fields(new)
+
+
+def kept_photo(source: PhotoSource | None) -> bytes | None:
+    """Before the transaction, since a large one takes a while."""
+    return source if source is None or (isinstance(source, bytes) and not source) else to_photo(source)
+
+
+def photographing(derivation: Derivation, person: Person, photo: bytes | None) -> tuple[Parts, dict[Photo, bytes]]:
+    """In place of any that they have. An empty one only removes those, and None changes nothing."""
+    digest = hashlib.sha256(photo or b"").hexdigest()[:16]
+    if photo is None or (person.photo and person.photo.digest == digest):
+        return {}, {}
+    derivation.read(person.records)
+    records, new = derivation.records(), {Photo(new_key(), person.key, digest): photo} if photo else {}
+    old = {key: dict.fromkeys(map(Detail.PHOTO.of, records[key].photos)) for key in person.records if key in records}
+    return combined(old, *({one.record: {Detail.PHOTO.of(one.key): {"digest": digest}}} for one in new)), new

@@ -1,6 +1,5 @@
 """Takes a change back, by a new change that gives its details their earlier values."""
 
-import re
 from collections.abc import Collection, Mapping
 from contextlib import suppress
 from typing import Any
@@ -10,11 +9,11 @@ from fingerdesk.desk.ledger.saving import Proposal, save
 from fingerdesk.language import tr
 from fingerdesk.model.actions import Action
 from fingerdesk.model.errors import FingerdeskError
-from fingerdesk.model.history.changes import Change, Detail, Link, Parts, Values, combined, split_detail
+from fingerdesk.model.history.changes import FILES, Change, Detail, Link, Parts, Values, combined, split_detail
 from fingerdesk.model.history.facts import Facts
 from fingerdesk.model.history.record import Record
 from fingerdesk.model.history.timeline import Timeline, shown
-from fingerdesk.model.records import Person
+from fingerdesk.model.records import Person, key_name, key_named
 from fingerdesk.model.text import clean_notes
 from fingerdesk.registry.encoding import decode_history
 from fingerdesk.runtime import Progress, with_progress
@@ -24,7 +23,7 @@ GROUPING = Detail.LINK, Detail.CONFIRMED, Detail.OVERRIDDEN
 
 
 def change_name(key: int) -> str:
-    return f"{key:016x}"
+    return key_name(key)
 
 
 def undo(ledger: Ledger, name: str | int, reason: str, near: Person | None, progress: Progress) -> int:
@@ -32,13 +31,7 @@ def undo(ledger: Ledger, name: str | int, reason: str, near: Person | None, prog
 
     `near` is a person whose record it changed, which saves looking through everyone's.
     """
-    key = (
-        name
-        if isinstance(name, int)
-        else int(name, 16)
-        if re.fullmatch(r"[0-9a-fA-F]{1,16}", name := name.strip())
-        else 0
-    )
+    key = name if isinstance(name, int) else key_named(name)
     ledger.prepare()
     with ledger.writing():
         found = _changes(ledger, key, near.records if near else list(ledger.registry.keyring.secrets)) if key else []
@@ -99,19 +92,19 @@ def undoing(records: Mapping[int, Record], change: Change, facts: Facts, *, stri
     parts: Parts = {}
     for key, part in made.items():
         record, values = records[key], {}
-        if any(part.values.get(Detail.PRINT.of(gone), True) is None for gone in record.destroyed):
+        if any(part.values.get(record.files[gone], True) is None for gone in record.destroyed):
             raise FingerdeskError(
-                "prints-destroyed", tr("The earlier prints have been destroyed, so they cannot come back.")
+                "prints-destroyed", tr("The earlier prints or photo have been destroyed, so they cannot come back.")
             )
         creates = Detail.ID in part.values and not any(
             record.timeline.knew(part, other) for other in record.history.changes
         )
         for detail, value in part.values.items():
             kind, about = split_detail(detail)
-            if kind == Detail.RELEASED or (kind == Detail.LINK and not regroups) or (creates and kind != Detail.PRINT):
+            if kind == Detail.RELEASED or (kind == Detail.LINK and not regroups) or (creates and kind not in FILES):
                 continue  # those that only held the records in place, and what a new record first said
 
-            if record.value(detail) == value and not (kind == Detail.PRINT and about in record.destroyed):
+            if record.value(detail) == value and not (kind in FILES and about in record.destroyed):
                 values[detail] = _earlier(record, part, detail)
             elif strict and not creates:
                 raise _Stands
@@ -134,7 +127,7 @@ def _is_unused(record: Record, creation: Change, removed: Values, facts: Facts) 
     answers = record.timeline.standing(Detail.CONSENT)
     return (
         not record.is_cancelled
-        and all(Detail.PRINT.of(key) in removed for key in record.prints)
+        and all(record.files[key] in removed for key in (*record.prints, *record.photos))
         and all(entry.change.key == creation.key or not entry.value for entry in answers)
         and not any(link.unites for link in record.links.values())
         and not facts.was_visited(record.key)

@@ -11,7 +11,8 @@ from fingerdesk.language import tr
 from fingerdesk.logs import explain
 from fingerdesk.methods.sample import picture_of
 from fingerdesk.model.prints import Array
-from fingerdesk.model.records import Consent, Person, Visit, last_visit
+from fingerdesk.model.records import Consent, Person
+from fingerdesk.model.visits import Visit, last_visit
 
 VISITS_SHOWN = 50
 

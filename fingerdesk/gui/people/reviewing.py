@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
+from typing import Any
 
 from PySide6.QtWidgets import QComboBox, QWidget
 
@@ -147,8 +148,9 @@ class Review:
 
     def _choose(self, concern: Concern) -> None:
         def prepare() -> Work:
-            chosen = {"new_id" if concern.code == Detail.ID else concern.code: values[choice.currentIndex()]}
-            return lambda _: self.workspace.desk.edit(self.person, distinct_id=False, **chosen)
+            value, (kind, _, field) = values[choice.currentIndex()], concern.code.partition("/")
+            chosen: Any = {"fields": {field: value}} if field else {"new_id" if kind == Detail.ID else kind: value}
+            return lambda _: self.workspace.desk.edit(self.person, **chosen)
 
         values = next(one.values for one in self.person.conflicts if one.detail == concern.code and one.values)
         choice = chooser(tr("Keep"), {value or tr("(nothing)"): value for value in values})

@@ -7,7 +7,8 @@ from PySide6.QtCore import QDateTime, QLocale
 from fingerdesk.gui.widgets.parts import isolated
 from fingerdesk.language import tr
 from fingerdesk.model.prints import Finger, Pattern
-from fingerdesk.model.records import Joined, Person, Visit, local_day
+from fingerdesk.model.records import Joined, Person, local_day
+from fingerdesk.model.visits import Visit
 
 
 def pattern_name(pattern: Pattern) -> str:

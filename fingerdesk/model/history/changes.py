@@ -20,16 +20,19 @@ class Detail(StrEnum):
     CONSENT = "consent"
     EXCEPTION = "exception"  # of a finger: the reason
     PRINT = "print"  # of an impression: its description; None once removed; or DESTROYED
+    PHOTO = "photo"  # of a photo, likewise
+    FIELD = "field"  # of one of the registry's fields: its value
     LINK = "link"  # of another record: a `Link`
     RELEASED = "released"  # of an erased record: this one is somebody else's
     CONFIRMED = "confirmed"  # the impressions that an operator says are one person's
     OVERRIDDEN = "overridden"  # those that an administrator lets stand under one finger's name
     CANCELLED = "cancelled"
 
-    def of(self, key: int) -> str:
-        return f"{self}/{key:d}"
+    def of(self, key: int | str) -> str:
+        return f"{self}/{key}" if isinstance(key, str) else f"{self}/{key:d}"
 
 
+FILES = Detail.PRINT, Detail.PHOTO  # what the registry holds an image for
 DESTROYED = "destroyed"
 
 
@@ -111,7 +114,7 @@ class History:
                 kind, key = split_detail(detail)
                 if kind == Detail.LINK and key in erased:
                     change = change._replace(reason="")
-                elif kind == Detail.PRINT and key in destroyed and isinstance(value, dict):
+                elif kind in FILES and key in destroyed and isinstance(value, dict):
                     change = change._replace(values=change.values | {detail: value | {"digest": ""}})
             return change
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from itertools import count
 
+from fingerdesk.model.fields import comparable
 from fingerdesk.model.history.changes import Detail, Link
 from fingerdesk.model.history.facts import Facts
 from fingerdesk.model.history.fingers import sort_fingers
@@ -23,7 +24,7 @@ from fingerdesk.model.records import (
     ReviewFlag,
     Status,
 )
-from fingerdesk.model.text import fold, fold_id
+from fingerdesk.model.text import fold_id
 
 
 def people_of(records: Mapping[int, Record], facts: Facts) -> list[Person]:
@@ -63,7 +64,13 @@ def _person(group: Group, status: Status, facts: Facts) -> Person:
     notes = timeline.standing(Detail.NOTES)
     notes_by_side = [[entry for entry in notes if entry.record == other.key] for other in joined]
     own_notes = [entry for entry in notes if all(entry.record != other.key for other in joined)]
-    texts = {Detail.ID: group.standing(Detail.ID), Detail.NAME: group.standing(Detail.NAME), Detail.NOTES: own_notes}
+    texts: dict[str, list[Entry]] = {
+        Detail.ID: group.standing(Detail.ID),
+        Detail.NAME: group.standing(Detail.NAME),
+        Detail.NOTES: own_notes,
+    }
+    fields = {key: group.standing(Detail.FIELD.of(key)) for key in sorted(timeline.named(Detail.FIELD))}
+    texts |= {Detail.FIELD.of(key): entries for key, entries in fields.items()}
     conflicts = [conflict for detail, entries in texts.items() if (conflict := _conflict(detail, entries))]
     if len({entry.value["given"] for entry in answers}) > 1 or withheld:
         conflicts.append(Conflict(Detail.CONSENT))
@@ -74,6 +81,8 @@ def _person(group: Group, status: Status, facts: Facts) -> Person:
         notes=" ".join(
             dict.fromkeys(filter(None, [shown(Detail.NOTES, side) for side in (own_notes, *notes_by_side)]))
         ),
+        fields={key: value for key, entries in fields.items() if (value := _field(timeline, key, entries))},
+        photo=next((photo for record in (*group.own, *group.records) for photo in record.photos.values()), None),
         consent=consent,
         exceptions=tuple(_exceptions(timeline, impressions)),
         flags=tuple(flags),
@@ -92,14 +101,19 @@ def _person(group: Group, status: Status, facts: Facts) -> Person:
     )
 
 
-def _conflict(detail: Detail, entries: list[Entry]) -> Conflict | None:
-    """Names that differ only by case or accents are not worth a look."""
+def _field(timeline: Timeline, key: str, own: list[Entry]) -> str | None:
+    """A joined record's counts where their own have never had one."""
+    value: str | None = shown(Detail.FIELD, own or timeline.standing(Detail.FIELD.of(key)))
+    return value
+
+
+def _conflict(detail: str, entries: list[Entry]) -> Conflict | None:
+    """Names and values that differ only by case or accents are not worth a look."""
     if len(entries) < 2:
         return None
     values = sorted({entry.value or "" for entry in entries}, reverse=True)
-    return (
-        Conflict(detail, tuple(values)) if len({*map(fold, values)} if detail is Detail.NAME else values) > 1 else None
-    )
+    spelling = str if detail in (Detail.ID, Detail.NOTES) else comparable
+    return Conflict(detail, tuple(values)) if len(set(map(spelling, values))) > 1 else None
 
 
 def _exceptions(timeline: Timeline, impressions: list[Impression]) -> Iterator[BiometricException]:

@@ -1,14 +1,16 @@
 """One record, as its own history leaves it."""
 
+from operator import itemgetter
 from typing import Any
 
 from fingerdesk.model.actions import Action
-from fingerdesk.model.history.changes import DESTROYED, Detail, History, Link, Values
+from fingerdesk.model.history.changes import DESTROYED, FILES, Detail, History, Link, Values
 from fingerdesk.model.history.timeline import Entry, Timeline, shown
 from fingerdesk.model.prints import Finger
-from fingerdesk.model.records import Impression
+from fingerdesk.model.records import Impression, Photo
 
 FINGERS = list(Finger)
+_DESCRIPTION = itemgetter(*Impression._fields[3:])
 
 
 def described(impression: Impression) -> Values:
@@ -24,28 +26,23 @@ class Record:
             other: Link(link) for other in timeline.about(Detail.LINK) if (link := self.value(Detail.LINK.of(other)))
         }
         self.prints: dict[int, Impression] = {}  # in the order taken
+        self.photos: dict[int, Photo] = {}
+        self.files = {key: kind.of(key) for kind in FILES for key in timeline.about(kind)}  # the details of both
         self.removed: set[int] = set()
         self.destroyed: set[int] = set()
         withdrawals = [entry.change for entry in self.withdrawals]
-        for key in timeline.about(Detail.PRINT):
-            entries = timeline.entries[detail := Detail.PRINT.of(key)]
+        for key, detail in self.files.items():
+            entries = timeline.entries[detail]
             if any(entry.value == DESTROYED for entry in entries) or not all(
                 timeline.knew(entries[0].change, withdrawal) for withdrawal in withdrawals
             ):
                 self.destroyed.add(key)
-            elif value := self.value(detail):
-                self.prints[key] = Impression(
-                    key,
-                    self.key,
-                    FINGERS[value["finger"]],
-                    value["taken"],
-                    value["dpi"],
-                    value["digest"],
-                    value["reader"],
-                    value["kind"],
-                )
-            else:
+            elif not (value := self.value(detail)):
                 self.removed.add(key)
+            elif detail.startswith(Detail.PHOTO):
+                self.photos[key] = Photo(key, self.key, value["digest"])
+            else:
+                self.prints[key] = Impression(key, self.key, FINGERS[value["finger"]], *_DESCRIPTION(value))
 
     def value(self, detail: str) -> Any:
         return shown(detail, self.timeline.standing(detail))
@@ -59,8 +56,8 @@ class Record:
 
     @property
     def stored(self) -> set[int]:
-        """The impressions whose images the registry holds."""
-        return self.prints.keys() | self.removed
+        """The impressions and photos whose images the registry holds."""
+        return self.files.keys() - self.destroyed
 
     @property
     def is_cancelled(self) -> bool:

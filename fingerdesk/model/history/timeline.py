@@ -59,9 +59,14 @@ class Timeline:
         replaced = [entry.value for entry in entries if known >> self.places[entry.change.key] & 1]
         return [entry for entry in kept if entry.change.parents or entry.value not in replaced] or kept
 
+    def named(self, kind: str) -> list[str]:
+        """The names of the things that there are details of this kind about."""
+        prefix = f"{kind}/"
+        return [detail[len(prefix) :] for detail in self.entries if detail.startswith(prefix)]
+
     def about(self, kind: Detail) -> list[int]:
-        """The keys of the things that there are details of this kind about."""
-        return [split_detail(detail)[1] for detail in self.entries if detail.startswith(f"{kind}/")]
+        """Likewise, their keys."""
+        return [int(key) for key in self.named(kind)]
 
 
 def shown(detail: str, entries: Iterable[Entry]) -> Any:
@@ -70,7 +75,7 @@ def shown(detail: str, entries: Iterable[Entry]) -> Any:
     if len(values) < 2:
         return next(iter(values), None)
     match split_detail(detail)[0]:
-        case Detail.PRINT if DESTROYED in values or None in values:  # a removed print stays removed
+        case Detail.PRINT | Detail.PHOTO if DESTROYED in values or None in values:  # a removed print stays removed
             return DESTROYED if DESTROYED in values else None
         case Detail.CONSENT:  # a refusal wins over a consent given apart from it
             return max(values, key=lambda said: (not said["given"], said["withdrawn"], _order(said)) if said else ())

@@ -50,8 +50,9 @@ def check_rows(registry: Registry, progress: Progress = no_progress) -> bytes:
         people = [row for row in rows.values() if isinstance(row, Person)]
         missing = {
             histories.name: set(keyring.secrets),
-            images.name: {one.key for person in people for one in person.impressions},
+            images.name: {one.key for person in people for one in (*person.impressions, person.photo) if one},
         }
+        registry.definitions()
         places = {name: (columns.index("person"), columns.index("sealed")) for name, columns in PERSONAL.items()}
         total, digest = len(missing[images.name]), 0
         for table, row in _rows(connection):

@@ -13,7 +13,8 @@ from fingerdesk.registry import schema
 from fingerdesk.registry.backup.checking import place_of
 from fingerdesk.registry.database import Database
 from fingerdesk.registry.engines.postgres import Postgres
-from fingerdesk.registry.store import KEYS, Registry, batches
+from fingerdesk.registry.statements import KEYS, batches
+from fingerdesk.registry.store import Registry
 from fingerdesk.runtime import Progress, with_progress
 
 MOST_BYTES = 4_000_000  # held in memory at once

@@ -23,7 +23,8 @@ from fingerdesk.registry.backup.checking import check_rows, manifest_of
 from fingerdesk.registry.database import Database
 from fingerdesk.registry.schema import audit, details, histories, images, people, person_secrets, summaries, visits
 from fingerdesk.registry.session import Session
-from fingerdesk.registry.store import KEYS, Registry
+from fingerdesk.registry.statements import KEYS
+from fingerdesk.registry.store import Registry
 from fingerdesk.runtime import Progress
 
 MOST_RECORDS, MOST_BYTES, MOST_ENTRIES = 200, 8_000_000, 5000  # in one step, which a writer may have to wait for

@@ -12,12 +12,14 @@ from sqlalchemy import Connection, bindparam, select
 from fingerdesk.model.actions import Action
 from fingerdesk.model.history.changes import DESTROYED, Change, Detail, Duplicate, History, Link, Values, linking
 from fingerdesk.model.history.record import described
-from fingerdesk.model.records import Consent, How, Impression, Visit
+from fingerdesk.model.records import Consent, Impression, local_day
+from fingerdesk.model.visits import How, Visit
 from fingerdesk.registry import audit
 from fingerdesk.registry.accounts.operators import share_new_key
-from fingerdesk.registry.encoding import Absent, Row, encode_history, encode_row, encode_visit
+from fingerdesk.registry.encoding import Absent, Row, encode_history, encode_row
 from fingerdesk.registry.keyring import Keyring
 from fingerdesk.registry.schema import histories, people, person_secrets, state, visits
+from fingerdesk.registry.visits import visit_row
 
 ONE_ENROLLMENT = timedelta(milliseconds=3)  # impressions stamped closer together than this were saved together
 BATCH = 1000  # rows
@@ -85,8 +87,10 @@ def _convert_visits(connection: Connection, keyring: Keyring) -> None:
         for last, record, sealed in rows:
             time, operator, how, digest = json.loads(keyring.decrypt(f"visits/{last}", sealed, record))
             how, colon, reason = how.partition(": ")
-            visit = Visit(last, record, time, operator, How.CHECKED_IN if colon else how, digest, reason)
-            converted.append({"visit": last, "sealed": keyring.encrypt(f"visits/{last}", encode_visit(visit), record)})
+            visit = Visit(
+                last, record, time, operator, How.CHECKED_IN if colon else how, digest, reason, str(local_day(time))
+            )
+            converted.append({"visit": last, **visit_row(keyring, visit)})
         connection.execute(visits.update().where(visits.c.key == bindparam("visit")), converted)
 
 

@@ -1,7 +1,7 @@
 """Records become histories of changes, and operators get key pairs."""
 
 from alembic import context, op
-from sqlalchemy import BigInteger, Column, ForeignKey, LargeBinary
+from sqlalchemy import BigInteger, Column, ForeignKey, Integer, LargeBinary
 
 from fingerdesk.registry.migrations.from_format_1 import convert_rows
 
@@ -13,7 +13,8 @@ def upgrade() -> None:
     op.add_column("state", Column("current_key", LargeBinary))
     op.add_column("operators", Column("keyring", LargeBinary))
     op.add_column("visits", Column("event", BigInteger))
-    op.create_index("ix_visits_event", "visits", ["event"])
+    op.add_column("visits", Column("day", Integer))
+    op.create_index("ix_visits_event", "visits", ["event", "day", "person", "key"])
     op.create_table(
         "histories",
         Column("person", BigInteger, ForeignKey("people.key"), primary_key=True, autoincrement=False),

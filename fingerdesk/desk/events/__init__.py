@@ -1,0 +1,1 @@
+"""Events: setting them up, admitting people to them, and saying who came."""

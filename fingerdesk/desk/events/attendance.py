@@ -1,0 +1,59 @@
+"""Who came to an event, who has not, and who was turned away."""
+
+from collections.abc import Collection, Hashable, Iterable, Sequence
+from dataclasses import dataclass
+from datetime import date
+
+from fingerdesk.model.events import Event
+from fingerdesk.model.records import Person
+from fingerdesk.search.people import PeopleCache
+
+
+@dataclass(frozen=True)
+class Attendance:
+    """The lists are of people, in order of ID. The counts are of groups, where the event counts by them."""
+
+    event: Event
+    day: date | None  # None for the whole event, or a report's days
+    came: list[Person]
+    absentees: list[Person]  # eligible, and nobody of their group has come
+    turned_away: list[Person]
+    eligible: int
+    admitted: int
+    absent: int
+    refused: int  # attempts
+
+    @property
+    def counts(self) -> dict[str, int]:
+        return {"eligible": self.eligible, "admitted": self.admitted, "absent": self.absent, "refused": self.refused}
+
+
+class Roll:
+    """Who is eligible, and in which group. It holds until somebody changes."""
+
+    def __init__(self, event: Event, people: Sequence[Person]) -> None:
+        self.event, self.people = event, people
+        self.eligible = people if event.listed is None and not event.where else list(filter(event.is_eligible, people))
+        self.groups: dict[int, Hashable] = (
+            {p.key: event.group(p) for p in people} if event.per else {p.key: p.key for p in people}
+        )
+        self._eligible_groups = [self.groups[person.key] for person in self.eligible]
+        self.due = set(self._eligible_groups)
+
+    def call(
+        self, people: PeopleCache, admitted: Iterable[int], refused: Collection[int], day: date | None
+    ) -> Attendance:
+        """`admitted` and `refused` are the records of the visits."""
+        came, turned_away = (people.keys_of(records) & self.groups.keys() for records in (admitted, refused))
+        served = set(map(self.groups.__getitem__, came))
+        return Attendance(
+            self.event,
+            day,
+            [person for person in self.people if person.key in came],
+            [person for person, group in zip(self.eligible, self._eligible_groups, strict=True) if group not in served],
+            [person for person in self.people if person.key in turned_away] if turned_away else [],
+            len(self.due),
+            len(served),
+            len(self.due - served),
+            len(refused),
+        )

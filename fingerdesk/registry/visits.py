@@ -1,0 +1,123 @@
+"""The visits' table.
+
+An event's visits must be found without decrypting everyone's. So each row has, in the clear, a keyed digest of its
+event and outcome, and its day plus a secret number.
+"""
+
+import hmac
+from collections.abc import Collection, Iterator
+from datetime import date
+from functools import lru_cache
+from itertools import groupby
+from operator import attrgetter, itemgetter
+from typing import Any
+
+from sqlalchemy import ColumnElement, bindparam, select
+
+from fingerdesk.model.visits import Visit
+from fingerdesk.registry.encoding import decode_visit, encode_visit
+from fingerdesk.registry.keyring import Keyring
+from fingerdesk.registry.schema import people, visits
+from fingerdesk.registry.session import Session
+from fingerdesk.registry.statements import KEYS, advance, batches
+
+ADMITTED, TURNED_AWAY, VOID = "admitted", "turned away", "void"
+
+_ENTRIES = select(visits.c.key, visits.c.person, visits.c.sealed)
+_THEIRS = _ENTRIES.where(visits.c.person.in_(KEYS))
+_THESE = _ENTRIES.where(visits.c.key.in_(KEYS))
+_KEYS = select(visits.c.key, visits.c.person)
+_ADD = visits.insert().inline()
+_TOUCH = people.update().where(people.c.key == bindparam("record"))
+
+
+@lru_cache(1024)
+def _tag(root: bytes, event: str, outcome: str) -> int:
+    return int.from_bytes(hmac.digest(root, f"visits/{outcome}/{event}".encode(), "sha256")[:8]) >> 1
+
+
+def _day(root: bytes, day: date) -> int:
+    return day.toordinal() + _tag(root, "", "day") % 2**30
+
+
+def visit_row(keyring: Keyring, visit: Visit) -> dict[str, Any]:
+    outcome = VOID if visit.voids else TURNED_AWAY if visit.is_turned_away else ADMITTED
+    return {
+        "key": visit.key,
+        "person": visit.record,
+        "sealed": keyring.encrypt(f"visits/{visit.key}", encode_visit(visit), visit.record),
+        "event": _tag(keyring.root, visit.event, outcome),
+        "day": _day(keyring.root, date.fromisoformat(visit.day)),
+    }
+
+
+class Visits:
+    """Lists of entries are in order of time, and hold voids and attempts that were turned away too."""
+
+    def __init__(self, session: Session) -> None:
+        self._session, self._keyring = session, session.keyring
+
+    def add(self, visit: Visit) -> None:
+        with self._session.writing() as connection:
+            connection.execute(_ADD, visit_row(self._keyring, visit))
+            # A backup under way takes the record again, and other desks look again.
+            connection.execute(_TOUCH, {"record": visit.record, "revision": advance(connection, 1)})
+
+    def take_in(self, entries: Collection[Visit]) -> None:
+        """From another registry, with their records."""
+        if entries:
+            with self._session.writing() as connection:
+                connection.execute(_ADD, [visit_row(self._keyring, visit) for visit in entries])
+
+    def of(self, records: Collection[int]) -> list[Visit]:
+        return self._batched(_THEIRS, records)
+
+    def with_keys(self, keys: Collection[int]) -> list[Visit]:
+        return self._batched(_THESE, keys)
+
+    def keys(self, records: Collection[int]) -> dict[int, int]:
+        """Each with its record."""
+        query = _KEYS.where(visits.c.person.in_(KEYS))
+        with self._session.reading() as connection:
+            return {
+                key: record for batch in batches(records) for key, record in connection.execute(query, {"keys": batch})
+            }
+
+    def during(self, event: str | None = None, first: date | None = None, last: date | None = None) -> list[Visit]:
+        """Of one event, or of every one and of none."""
+        query = _ENTRIES.where(*self._filters(event, (ADMITTED, TURNED_AWAY, VOID), first, last))
+        with self._session.reading() as connection:
+            rows = connection.execute(query).all()
+        return sorted(self._decrypted(rows), key=attrgetter("time"))
+
+    def visitors(self, event: str, day: date | None) -> tuple[list[int], list[int]]:
+        """The record of each admission, and of each attempt turned away. Only the voids are decrypted."""
+        with self._session.reading() as connection:
+            voids = connection.execute(_ENTRIES.where(*self._filters(event, [VOID], day, day))).all()
+            voided = {void.voids for void in self._decrypted(voids)}
+            admitted, turned_away = (
+                connection.execute(_KEYS.where(*self._filters(event, [outcome], day, day))).all()
+                for outcome in (ADMITTED, TURNED_AWAY)
+            )
+        return [r for key, r in admitted if key not in voided], [r for key, r in turned_away if key not in voided]
+
+    def _filters(
+        self, event: str | None, outcomes: Collection[str], first: date | None, last: date | None
+    ) -> Iterator[ColumnElement[bool]]:
+        root = self._keyring.root
+        if event is not None:
+            yield visits.c.event.in_([_tag(root, event, outcome) for outcome in outcomes])
+        if first or last:
+            yield visits.c.day.between(_day(root, first or date.min), _day(root, last or date.max))
+
+    def _batched(self, query: Any, keys: Collection[int]) -> list[Visit]:
+        with self._session.reading() as connection:
+            rows = [row for batch in batches(keys) for row in connection.execute(query, {"keys": batch})]
+        return sorted(self._decrypted(rows), key=attrgetter("time"))
+
+    def _decrypted(self, rows: Collection[Any]) -> Iterator[Visit]:
+        for record, theirs in groupby(sorted(rows, key=itemgetter(1)), itemgetter(1)):
+            if record in self._keyring.secrets:
+                decrypt = self._keyring.decrypter(record)
+                for key, _, sealed in theirs:
+                    yield decode_visit(key, record, decrypt(f"visits/{key}", sealed))
