@@ -18,3 +18,7 @@ def tr(text: str) -> str:
 def translatable(text: str) -> str:
     """Marks a constant for the catalogue; it passes through `tr` where it is shown."""
     return text
+
+
+def is_right_to_left() -> bool:
+    return tr("LTR") == "RTL"  # Translators: RTL for a language that is written from right to left

@@ -1,12 +1,15 @@
 """Commands that say who, or what, a print shows."""
 
+from collections.abc import Mapping
 from itertools import tee
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from fingerdesk.cli.options import (
+    AdmitOption,
     DpiOption,
+    EventOption,
     IdOption,
     ImagesArgument,
     JsonOption,
@@ -19,7 +22,7 @@ from fingerdesk.cli.options import (
     read_options,
     signed_in,
 )
-from fingerdesk.cli.output import complain, progress_bar, report
+from fingerdesk.cli.output import complain, progress_bar, report, ruling_fields, ruling_words
 from fingerdesk.language import tr
 
 if TYPE_CHECKING:
@@ -42,12 +45,15 @@ def identify(
         bool, typer.Option("--together", help="The images are one person's: each may settle the last.")
     ] = False,
     visit: VisitOption = True,
+    event: EventOption = None,
+    override: AdmitOption = None,
     dpi: DpiOption = None,
     size: SizeOption = None,
     registry: RegistryOption = None,
     as_json: JsonOption = False,
 ) -> None:
     """Say whose print, slap or card each image is."""
+    from fingerdesk.desk.events.admitting import PurposeOptions
     from fingerdesk.desk.exchange.fingers import read_probe
     from fingerdesk.desk.identification.searching import deciding_finger
     from fingerdesk.methods import MATCHER
@@ -55,14 +61,15 @@ def identify(
     from fingerdesk.model.verdict import Verdict
     from fingerdesk.runtime import in_parallel
 
+    purpose = PurposeOptions(visit=visit, event=event, override=override)
     voter, refused = chosen_method(method, settings), False
     with signed_in(registry) as desk, progress_bar(tr("Preparing {0}").format(method)) as progress:
         readings, searched = tee(in_parallel(lambda image: read_probe(image, read_options(dpi, size)), images))
         samples = (reading for reading in searched if isinstance(reading, Sample))
         verdicts = (
-            desk.identify_together(samples, k, visit=visit)
+            desk.identify_together(samples, k, **purpose)
             if together
-            else (desk.identify(sample, k, visit=visit) for sample in samples)
+            else (desk.identify(sample, k, **purpose) for sample in samples)
         )
         for reading in readings:
             if isinstance(reading, Refusal):
@@ -75,18 +82,24 @@ def identify(
                     if voter is MATCHER
                     else desk.poll(deciding_finger(reading, verdict), voter, k, progress)
                 )
-            report_verdict(as_json, reading.source, verdict, poll)
+            shown = desk.definitions().named(verdict.person, only_shown=True) if verdict.person else {}
+            report_verdict(as_json, reading.source, verdict, poll, shown)
     raise typer.Exit(refused)
 
 
-def report_verdict(as_json: bool, image: str, verdict: "Verdict", poll: "CandidateList") -> None:
+def report_verdict(
+    as_json: bool, image: str, verdict: "Verdict", poll: "CandidateList", shown: Mapping[str, str]
+) -> None:
+    about = ", ".join(f"{name}: {value}" for name, value in shown.items())
     lines = [f"{image}: {verdict.decision}. {verdict.person.label if verdict.person else verdict.reason}"]
+    lines += [f"  {words}" for words in (about, ruling_words(verdict.ruling)) if words]
     lines += [tr("  score {0:6.1f}  votes {1}  {2}").format(c.score, c.votes, c.person.label) for c in poll.candidates]
     report(
         as_json,
         "\n".join(lines),
         image=image,
         **_fields(verdict),
+        fields=shown,
         voted=poll.voted and poll.voted.id,
         candidates=[{"person": c.person.id, "votes": c.votes, "score": round(c.score, 3)} for c in poll.candidates],
     )
@@ -98,6 +111,7 @@ def _fields(verdict: "Verdict") -> dict[str, object]:
     return {
         "decision": verdict.decision,
         "person": verdict.person and verdict.person.id,
+        **ruling_fields(verdict.ruling),
         "code": verdict.code,
         "reason": verdict.reason,
         "last_visit": verdict.last_visit and verdict.last_visit.time,
@@ -112,6 +126,8 @@ def verify(
     method: MethodOption = "minutiae",
     settings: SettingsOption = None,
     visit: VisitOption = True,
+    event: EventOption = None,
+    override: AdmitOption = None,
     dpi: DpiOption = None,
     size: SizeOption = None,
     registry: RegistryOption = None,
@@ -130,10 +146,10 @@ def verify(
             verdict = Verdict.unusable(reading.code, reading.reason)
         else:
             theirs = None if scorer is MATCHER else desk.score(reading, person_id, scorer)
-            verdict = desk.verify(reading, person_id, visit=visit)
+            verdict = desk.verify(reading, person_id, visit=visit, event=event, override=override)
             score = round(verdict.poll.candidates[0].score if theirs is None else theirs, 3)
     words = f"{verdict.decision}. {verdict.reason}" + (
         "" if score is None else " " + tr("Score {0:.1f} by {1}.").format(score, method)
     )
-    report(as_json, words, **_fields(verdict), score=score)
+    report(as_json, f"{words} {ruling_words(verdict.ruling)}".strip(), **_fields(verdict), score=score)
     raise typer.Exit(verdict.person is None)

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from getpass import getpass
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -56,6 +57,18 @@ OverrideOption = Annotated[
 DistinctIdOption = Annotated[
     bool, typer.Option("--distinct-id", help="Confirm that an ID like another's (17, 00017) is meant.")
 ]
+EventOption = Annotated[str | None, typer.Option(metavar="NAME", help="The event.")]
+AdmitOption = Annotated[
+    str | None, typer.Option("--override", metavar="REASON", help="Admit them to the event, whatever its rule says.")
+]
+FieldsOption = Annotated[
+    list[str] | None, typer.Option("--field", metavar="NAME=VALUE", help="A field's value. A new name makes a field.")
+]
+PhotoOption = Annotated[Path | None, typer.Option(help="A picture of the person.")]
+WhereOption = Annotated[
+    list[str] | None,
+    typer.Option(metavar="FIELD=VALUE", help="Only those with this value. Repeat a field to allow several."),
+]
 MethodOption = Annotated[str, typer.Option(help="minutiae, moments, tiled-moments, zernike or roughsets.")]
 SettingsOption = Annotated[
     list[str] | None, typer.Option("--set", metavar="NAME=VALUE", help="A setting of the method.")
@@ -64,6 +77,20 @@ KOption = Annotated[
     int, typer.Option("-k", min=1, max=100, help="How many nearest impressions vote, and persons are listed.")
 ]
 ImagesArgument = Annotated[list[str], typer.Argument(metavar="IMAGE...", show_default=False)]
+
+
+def assignments(given: list[str] | None, option: str) -> dict[str, list[str]]:
+    """Each name's values."""
+    found: dict[str, list[str]] = {}
+    for name, sign, value in (text.partition("=") for text in given or ()):
+        if not sign:
+            raise typer.BadParameter(tr("Write it like village=Kaya."), param_hint=option)
+        found.setdefault(name, []).append(value)
+    return found
+
+
+def field_values(given: list[str] | None) -> dict[str, str]:
+    return {name: values[-1] for name, values in assignments(given, "--field").items()}
 
 
 def chosen_method(name: str, settings: list[str] | None = None) -> "Method":

@@ -13,6 +13,7 @@ from fingerdesk.language import tr
 
 if TYPE_CHECKING:
     from fingerdesk.desk.desk import Desk
+    from fingerdesk.model.events import Ruling
     from fingerdesk.runtime import Progress
 
 CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")  # a file's name must not steer the terminal
@@ -49,6 +50,23 @@ def telling_of_flags(desk: "Desk") -> Iterator[None]:
         for concern in directory.concerns(person):
             if concern.flag and concern.flag not in before.get(person.key, ()):
                 complain(tr("{0} is now flagged, and no plain match. {1}").format(person.label, concern.words))
+
+
+def ruling_words(ruling: "Ruling | None") -> str:
+    return f"{ruling.headline}. {ruling.words}" if ruling else ""
+
+
+def ruling_fields(ruling: "Ruling | None") -> dict[str, object]:
+    if ruling is None:
+        return {"admission": None}
+    earlier, collector = ruling.earlier, ruling.collector
+    return {
+        "admission": ruling.admission,
+        "visit": ruling.visit and ruling.visit.name,
+        "leaving": ruling.leaving,
+        "earlier": earlier
+        and {"visit": earlier.name, "time": earlier.time, "desk": earlier.desk, "person": collector and collector.id},
+    }
 
 
 def recovery_key_words(key: str) -> str:

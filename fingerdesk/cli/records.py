@@ -9,15 +9,20 @@ import typer
 from fingerdesk.cli.options import (
     DistinctIdOption,
     EditionOption,
+    FieldsOption,
     IdOption,
     JsonOption,
+    PhotoOption,
     ReasonOption,
     RegistryOption,
+    WhereOption,
     YesOption,
+    assignments,
+    field_values,
     hinting,
     signed_in,
 )
-from fingerdesk.cli.output import progress_bar, report, telling_of_flags
+from fingerdesk.cli.output import complain, progress_bar, report, telling_of_flags
 from fingerdesk.language import tr
 
 commands = typer.Typer()
@@ -25,22 +30,31 @@ commands = typer.Typer()
 
 @commands.command()
 def people(
-    search: Annotated[str, typer.Option(help="Only those with these words in their name or ID.")] = "",
+    search: Annotated[str, typer.Option(help="Only those with these words in their name, ID or fields.")] = "",
+    where: WhereOption = None,
+    sort: Annotated[str | None, typer.Option(metavar="FIELD", help="In order of this field, not of ID.")] = None,
     review: Annotated[bool, typer.Option("--review", help="Only the flagged, the held and those to look at.")] = False,
     registry: RegistryOption = None,
     as_json: JsonOption = False,
 ) -> None:
     """List everyone."""
+    from fingerdesk.model.directory import in_order_of
+
     with signed_in(registry) as desk:
         directory = desk.directory(listing=True)
-    for person in directory.search(search, directory.to_review if review else None):
-        count, found = len(person.impressions), directory.concerns(person)
+    definitions, listed = directory.definitions, directory.search(search, directory.to_review if review else None)
+    listed = directory.matching(definitions.where(assignments(where, "--where")), listed)
+    for person in listed if sort is None else in_order_of(definitions.field(sort).key, listed):
+        count, found, fields = len(person.impressions), directory.concerns(person), definitions.named(person)
+        remarks = [*(f"{name}={value}" for name, value in fields.items()), *(concern.words for concern in found)]
         report(
             as_json,
-            "\t".join([person.id, person.name, str(count), *(concern.words for concern in found)]),
+            "\t".join([person.id, person.name, str(count), *remarks]),
             id=person.id,
             name=person.name,
             notes=person.notes,
+            fields=fields,
+            photo=person.photo is not None,
             impressions=count,
             fingers=[finger.slug for finger in person.fingers],
             consent=person.consent and person.consent.given,
@@ -55,13 +69,23 @@ def edit(
     new_id: str | None = None,
     name: str | None = None,
     notes: str | None = None,
+    fields: FieldsOption = None,
+    photo: PhotoOption = None,
+    no_photo: Annotated[bool, typer.Option("--no-photo", help="Remove their photo.")] = False,
     distinct_id: DistinctIdOption = False,
     registry: RegistryOption = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Change a person's ID, name or notes."""
+    """Change a person's ID, name, notes, fields or photo."""
+    values, picture = field_values(fields), photo or (b"" if no_photo else None)
     with signed_in(registry) as desk, hinting({"similar-id": tr("If it is not, add --distinct-id.")}):
-        person = desk.edit(person_id, new_id=new_id, name=name, notes=notes, distinct_id=distinct_id)
+        known = desk.definitions().fields
+        person = desk.edit(
+            person_id, new_id=new_id, name=name, notes=notes, fields=values, photo=picture, distinct_id=distinct_id
+        )
+        for key, field in desk.definitions().fields.items():
+            if key not in known:
+                complain(tr("{0} is a new field.").format(field.name))
     report(as_json, tr("Saved {0}.").format(person.label), person=person.id)
 
 
@@ -80,16 +104,6 @@ def consent(
     with signed_in(registry) as desk:
         person = desk.record_consent(person_id, Consent(not refused, wording, guardian))
     report(as_json, tr("Saved {0}.").format(person.label), person=person.id, consent=not refused)
-
-
-@commands.command()
-def check_in(
-    person_id: IdOption, reason: ReasonOption, registry: RegistryOption = None, as_json: JsonOption = False
-) -> None:
-    """Record a visit by someone who has no usable print."""
-    with signed_in(registry) as desk:
-        visit = desk.check_in(person_id, reason)
-    report(as_json, tr("Checked in."), person=person_id, time=visit.time)
 
 
 @commands.command()

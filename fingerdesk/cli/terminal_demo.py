@@ -15,9 +15,15 @@ def run_demo() -> None:
     )
     with empty_demo_desk() as desk:
         with progress_bar(tr("Enrolling")) as progress:
-            enroll_demo_people(desk, progress)
+            event = enroll_demo_people(desk, progress)
         print(tr("Enrolled {0} synthetic people.").format(len(ENROLLED)))
-        for number in *ENROLLED[:3], VISITORS[0]:
-            verdict = desk.identify(demo_sample(number, Finger.RIGHT_INDEX, touch=IMPRESSIONS_WANTED))
+        for number in *ENROLLED[:2], ENROLLED[-1], VISITORS[0]:
+            verdict = desk.identify(demo_sample(number, Finger.RIGHT_INDEX, touch=IMPRESSIONS_WANTED), event=event)
             words = tr("A new touch by {0}") if number in ENROLLED else tr("A new touch by {0}, a stranger")
-            report_verdict(False, words.format(demo_name(number)), verdict, verdict.poll)
+            report_verdict(
+                False,
+                words.format(demo_name(number)),
+                verdict,
+                verdict.poll,
+                desk.definitions().named(verdict.person) if verdict.person else {},
+            )

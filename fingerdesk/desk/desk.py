@@ -134,15 +134,15 @@ class Desk:
     # Looking
 
     def directory(self, *, listing: bool = False) -> Directory:
-        """The same object until somebody changes. `listing` says that it will be shown, which is audited."""
+        """The same object until somebody, or a definition, changes. A `listing` is to be shown, which is audited."""
         with self._tidy.reading() as people:
             if listing:
                 self.ledger.note_look(Action.LISTED)
             version, directory = self._directory
-            if version != (people.version, role := self.operator.role):
+            if version != (now := (people.version, self.ledger.definitions, role := self.operator.role)):
                 held = [p for p in people.by_key.values() if p.held_by and role is Role.ADMINISTRATOR]
-                directory = Directory([people.by_id[key] for key in sorted(people.by_id)], held, directory)
-                self._directory = (people.version, role), directory
+                directory = Directory([people.by_id[key] for key in sorted(people.by_id)], held, now[1], directory)
+                self._directory = now, directory
             return directory
 
     def people(self) -> list[Person]:

@@ -6,16 +6,16 @@ from functools import partial
 
 from PySide6.QtWidgets import QMainWindow, QTabWidget
 
-from fingerdesk import __version__
 from fingerdesk.desk.exchange.exporting import people_table, visit_table
 from fingerdesk.gui.admin import accounts, backups
 from fingerdesk.gui.admin.audit_dialog import show_audit_trail
+from fingerdesk.gui.admin.fields_dialog import FieldsDialog
 from fingerdesk.gui.admin.operators_dialog import OperatorsDialog
 from fingerdesk.gui.exchange.exporting import export_print, export_table
 from fingerdesk.gui.exchange.opening import FileOpener
-from fingerdesk.gui.widgets.dialogs import show, tell
-from fingerdesk.gui.widgets.menu_items import menu_choices, menu_item
-from fingerdesk.gui.widgets.theme import apply_theme
+from fingerdesk.gui.shared_menus import add_read_options, add_view_and_help
+from fingerdesk.gui.widgets.dialogs import show
+from fingerdesk.gui.widgets.menu_items import menu_item
 from fingerdesk.gui.workspace import Workspace
 from fingerdesk.language import tr
 
@@ -28,6 +28,7 @@ def add_menus(
     set_up_readers: Callable[[], object],
     choose_backup_folder: Callable[[], object],
     lock: Callable[[], object],
+    switch_view: Callable[[], object],
     quit_: Callable[[], object],
 ) -> None:
     bar = window.menuBar()
@@ -55,7 +56,7 @@ def add_menus(
         ),
     ]
     file.addSeparator()
-    files.add_read_options(file)
+    add_read_options(file, workspace, window)
     menu_item(file, tr("Set up &readers…"), set_up_readers)
     file.addSeparator()
     menu_item(file, tr("&Quit"), quit_, "Ctrl+Q")
@@ -68,6 +69,7 @@ def add_menus(
         menu_item(desk, tr("&Merge another desk's backup…"), partial(backups.merge, workspace, window)),
         menu_item(desk, tr("Rebuild &templates"), partial(backups.rebuild, workspace, window)),
         desk.addSeparator(),
+        menu_item(desk, tr("&Fields…"), lambda: show(FieldsDialog(workspace, window))),
         menu_item(desk, tr("&Operators…"), lambda: show(OperatorsDialog(workspace, window))),
         menu_item(desk, tr("&Audit trail…"), partial(show_audit_trail, workspace, window)),
         menu_item(desk, tr("New recovery &key…"), partial(accounts.replace_recovery_key, workspace, window)),
@@ -84,17 +86,4 @@ def add_menus(
     workspace.operator_changed.connect(apply_role)
     apply_role()
 
-    view = bar.addMenu(tr("&View"))
-    for index in range(tabs.count()):
-        menu_item(view, tabs.tabText(index), partial(tabs.setCurrentIndex, index), f"Ctrl+{index + 1}")
-    view.addSeparator()
-    themes: dict[str, object] = {tr("As the system"): "system", tr("Light"): "light", tr("Dark"): "dark"}
-
-    def choose_theme(theme: object) -> None:
-        workspace.settings.setValue("theme", theme)
-        apply_theme(str(theme))
-
-    menu_choices(view.addMenu(tr("&Colours")), themes, workspace.settings.value("theme", "system"), choose_theme)
-
-    about = tr("fingerdesk {0}\n\nEnrolls fingerprints and identifies people. Free software under the MIT licence.")
-    menu_item(bar.addMenu(tr("&Help")), tr("&About"), lambda: tell(window, about.format(__version__)))
+    menu_item(add_view_and_help(window, tabs, workspace.settings), tr("&Desk view"), switch_view, "F11")

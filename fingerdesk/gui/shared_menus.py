@@ -43,7 +43,9 @@ def _ask_raw_size(bench: Bench, lane: Lane, parent: QWidget) -> None:
     )
 
 
-def add_view_and_help(window: QMainWindow, tabs: QTabWidget, settings: QSettings) -> None:
+def add_view_and_help(window: QMainWindow, tabs: QTabWidget, settings: QSettings) -> QMenu:
+    """Returns the View menu."""
+
     def choose_theme(theme: object) -> None:
         settings.setValue("theme", theme)
         apply_theme(str(theme))
@@ -57,3 +59,4 @@ def add_view_and_help(window: QMainWindow, tabs: QTabWidget, settings: QSettings
 
     about = tr("fingerdesk {0}\n\nEnrolls fingerprints and identifies people. Free software under the MIT licence.")
     menu_item(window.menuBar().addMenu(tr("&Help")), tr("&About"), lambda: tell(window, about.format(__version__)))
+    return view

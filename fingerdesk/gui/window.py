@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from PySide6.QtCore import QSettings
+from PySide6.QtCore import QSettings, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow, QMenu, QSplitter, QTabWidget
 
@@ -14,8 +14,10 @@ from fingerdesk.gui.admin.lock import IdleLock
 from fingerdesk.gui.compare.tab import CompareTab
 from fingerdesk.gui.enroll.tab import EnrollTab
 from fingerdesk.gui.evaluate.tab import EvaluateTab
+from fingerdesk.gui.events.tab import EventsTab
 from fingerdesk.gui.exchange.opening import FileOpener
 from fingerdesk.gui.features.tab import FeaturesTab
+from fingerdesk.gui.identify.desk_view import DeskView
 from fingerdesk.gui.identify.tab import IdentifyTab
 from fingerdesk.gui.menus import add_menus
 from fingerdesk.gui.people.tab import PeopleTab
@@ -27,6 +29,7 @@ from fingerdesk.gui.widgets.parts import Notice, column, framed, isolated, label
 from fingerdesk.gui.widgets.theme import icon
 from fingerdesk.gui.workspace import Workspace
 from fingerdesk.language import tr
+from fingerdesk.model.events import Event
 from fingerdesk.model.records import Person
 
 
@@ -40,13 +43,14 @@ class Window(QMainWindow):
         self.scanner, self.roi = ScannerPanel(workspace, demo), RoiPanel(workspace)
         self.enroll, self.identify = EnrollTab(workspace), IdentifyTab(workspace)
         self.features, self.people = FeaturesTab(workspace), PeopleTab(workspace)
-        self.compare = CompareTab(workspace)
+        self.events, self.compare, self.desk_view = EventsTab(workspace), CompareTab(workspace), DeskView(workspace)
         self.tabs = QTabWidget()
         for tab, icon_name, title in [
             (self.enroll, "account-plus", tr("Enroll")),
             (self.identify, "account-search", tr("Identify")),
             (self.features, "chart-bar", tr("Features")),
             (self.people, "account-group", tr("People")),
+            (self.events, "calendar-check", tr("Events")),
             (EvaluateTab(workspace), "chart-bell-curve-cumulative", tr("Evaluate")),
             (self.compare, "compare", tr("Compare")),
         ]:
@@ -59,7 +63,10 @@ class Window(QMainWindow):
         self._splitter.setSizes([390, 900])
         self.daily_backup = DailyBackup(workspace, self)
         notices = Notice(tr("Trouble with the registry"), "bad"), Notice(tr("Trouble with the backup"), "warning")
-        self.lock = IdleLock(workspace, framed(column(*notices, (self._splitter, 1), margin=8)), demo)
+        self.desk_view.hide()
+        self.lock = IdleLock(
+            workspace, framed(column(*notices, (self._splitter, 1), (self.desk_view, 1), margin=8)), demo
+        )
         self.setCentralWidget(self.lock)
         self._add_status_bar()
         self.files = FileOpener(workspace, self, self._take_prints, self.scanner.take_slap)
@@ -71,6 +78,7 @@ class Window(QMainWindow):
             self.scanner.readers.set_up,
             self.daily_backup.ask_for_folder,
             self.lock.lock,
+            self.switch_view,
             self.ask_to_close,
         )
         self.resize(1300, 690)
@@ -85,6 +93,12 @@ class Window(QMainWindow):
         self.daily_backup.trouble_changed.connect(notices[1].say)
         self.lock.changed.connect(self._set_locked)
         self.people.enrollment_wanted.connect(self._enroll_again)
+        self.events.admitting_wanted.connect(lambda: self.tabs.setCurrentWidget(self.identify))
+        self.identify.announced.connect(self.desk_view.announce)
+        self.scanner.seen.connect(self.desk_view.show_print)
+        self.desk_view.outcome.admission.changed.connect(self.identify.overrule)
+        self.desk_view.left.connect(self.switch_view)
+        self.tabs.currentChanged.connect(lambda: None if self.desk_view.isHidden() else self.switch_view())
         workspace.reload_people()
         workspace.chores.run(
             tr("Getting ready; the first start takes longer"), lambda progress: warm_up(desk, progress)
@@ -95,8 +109,12 @@ class Window(QMainWindow):
             workspace.chores.run(
                 tr("Enrolling synthetic people"),
                 lambda p: enroll_demo_people(desk, p),
-                lambda _: workspace.reload_people(),
+                self._begin_demo,
             )
+
+    def _begin_demo(self, event: Event) -> None:
+        self.workspace.choose_event(event)
+        self.workspace.reload_people()
 
     def _add_status_bar(self) -> None:
         reader, self.registry_status = label(), label()
@@ -133,12 +151,24 @@ class Window(QMainWindow):
         else:
             self.scanner.readers.start()
 
+    def switch_view(self) -> None:
+        """Between the full window and the plain view for a queue."""
+        if plain := self.desk_view.isHidden():
+            self.tabs.setCurrentWidget(self.identify)
+            self.workspace.present(None)
+        self._splitter.setHidden(plain)
+        self.desk_view.setHidden(not plain)
+        state = self.windowState() & ~Qt.WindowState.WindowFullScreen
+        self.setWindowState(state | Qt.WindowState.WindowFullScreen if plain else state)
+
     def _enroll_again(self, person: Person) -> None:
         self.tabs.setCurrentWidget(self.enroll)
         self.enroll.continue_with(person)
 
     def _show_arrival(self) -> None:
-        if self.tabs.currentWidget() not in (self.enroll, self.features, self.compare):
+        if self.desk_view.isVisible():
+            self.identify.identify()
+        elif self.tabs.currentWidget() not in (self.enroll, self.features, self.compare):
             self.tabs.setCurrentWidget(self.identify)
             self.identify.take_touch()
 
@@ -163,6 +193,8 @@ class Window(QMainWindow):
             event.ignore()
             self.ask_to_close()
             return
+        if not self.desk_view.isHidden():
+            self.switch_view()
         self.workspace.settings.setValue("geometry", self.saveGeometry())
         self.workspace.settings.setValue("splitter", self._splitter.saveState())
         self.scanner.readers.stop()

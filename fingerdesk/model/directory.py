@@ -1,10 +1,11 @@
-"""Everyone at one moment, for listing and searching."""
+"""Everyone at one moment, with the registry's definitions, for listing and searching."""
 
 import re
 from collections.abc import Sequence
 from functools import cached_property
 
 from fingerdesk.model.concerns import Concern, concerns
+from fingerdesk.model.definitions import Definitions
 from fingerdesk.model.fields import Where, comparable, in_order, selector
 from fingerdesk.model.records import Person
 from fingerdesk.model.text import fold, fold_id
@@ -12,10 +13,14 @@ from fingerdesk.model.text import fold, fold_id
 
 class Directory:
     def __init__(
-        self, people: Sequence[Person] = (), held: Sequence[Person] = (), earlier: "Directory | None" = None
+        self,
+        people: Sequence[Person] = (),
+        held: Sequence[Person] = (),
+        definitions: Definitions | None = None,
+        earlier: "Directory | None" = None,
     ) -> None:
         """`people` are in order of ID. Those unchanged since `earlier` are not indexed again."""
-        self.people, self.held = people, held
+        self.people, self.held, self.definitions = people, held, definitions or Definitions()
         self.by_key = {person.key: person for person in (*people, *held)}
         known, folded = (earlier.by_key, earlier._folded) if earlier else ({}, {})
         self._folded: dict[int, str] = {
@@ -39,7 +44,7 @@ class Directory:
             if found is self.people:
                 found = [person for person, words in zip(found, self._folded.values(), strict=False) if word in words]
             else:
-                found = [person for person in found if word in self._folded[person.key]]
+                found = [person for person in found if word in self._folded.get(person.key, "")]
         return found
 
     def matching(self, where: Where, among: Sequence[Person]) -> Sequence[Person]:
@@ -58,6 +63,13 @@ class Directory:
 
     def concerns(self, person: Person) -> list[Concern]:
         return concerns(person, self.by_key)
+
+
+def in_order_of(field: str, people: Sequence[Person]) -> list[Person]:
+    places = {
+        value: place for place, value in enumerate(sorted({p.fields.get(field, "") for p in people}, key=in_order))
+    }
+    return sorted(people, key=lambda person: places[person.fields.get(field, "")])
 
 
 def _searchable(person: Person) -> str:

@@ -80,7 +80,7 @@ visits = Table(
     Column("key", BigInteger, primary_key=True, autoincrement=False),
     Column("person", BigInteger, ForeignKey("people.key"), nullable=False, index=True),
     Column("sealed", LargeBinary, nullable=False),
-    Column("event", BigInteger),  # these two are disguised: see visits.py
+    Column("event", BigInteger),  # these two are disguised: see visit_rows.py
     Column("day", Integer),
     Index("ix_visits_event", "event", "day", "person", "key"),
 )

@@ -1,13 +1,7 @@
-"""The visits' table.
+"""The visits' table."""
 
-An event's visits must be found without decrypting everyone's. So each row has, in the clear, a keyed digest of its
-event and outcome, and its day plus a secret number.
-"""
-
-import hmac
 from collections.abc import Collection, Iterator
 from datetime import date
-from functools import lru_cache
 from itertools import groupby
 from operator import attrgetter, itemgetter
 from typing import Any
@@ -15,13 +9,11 @@ from typing import Any
 from sqlalchemy import ColumnElement, bindparam, select
 
 from fingerdesk.model.visits import Visit
-from fingerdesk.registry.encoding import decode_visit, encode_visit
-from fingerdesk.registry.keyring import Keyring
+from fingerdesk.registry.encoding import decode_visit
 from fingerdesk.registry.schema import people, visits
 from fingerdesk.registry.session import Session
 from fingerdesk.registry.statements import KEYS, advance, batches
-
-ADMITTED, TURNED_AWAY, VOID = "admitted", "turned away", "void"
+from fingerdesk.registry.visit_rows import ADMITTED, TURNED_AWAY, VOID, day_tag, event_tag, visit_row
 
 _ENTRIES = select(visits.c.key, visits.c.person, visits.c.sealed)
 _THEIRS = _ENTRIES.where(visits.c.person.in_(KEYS))
@@ -29,26 +21,6 @@ _THESE = _ENTRIES.where(visits.c.key.in_(KEYS))
 _KEYS = select(visits.c.key, visits.c.person)
 _ADD = visits.insert().inline()
 _TOUCH = people.update().where(people.c.key == bindparam("record"))
-
-
-@lru_cache(1024)
-def _tag(root: bytes, event: str, outcome: str) -> int:
-    return int.from_bytes(hmac.digest(root, f"visits/{outcome}/{event}".encode(), "sha256")[:8]) >> 1
-
-
-def _day(root: bytes, day: date) -> int:
-    return day.toordinal() + _tag(root, "", "day") % 2**30
-
-
-def visit_row(keyring: Keyring, visit: Visit) -> dict[str, Any]:
-    outcome = VOID if visit.voids else TURNED_AWAY if visit.is_turned_away else ADMITTED
-    return {
-        "key": visit.key,
-        "person": visit.record,
-        "sealed": keyring.encrypt(f"visits/{visit.key}", encode_visit(visit), visit.record),
-        "event": _tag(keyring.root, visit.event, outcome),
-        "day": _day(keyring.root, date.fromisoformat(visit.day)),
-    }
 
 
 class Visits:
@@ -106,9 +78,9 @@ class Visits:
     ) -> Iterator[ColumnElement[bool]]:
         root = self._keyring.root
         if event is not None:
-            yield visits.c.event.in_([_tag(root, event, outcome) for outcome in outcomes])
+            yield visits.c.event.in_([event_tag(root, event, outcome) for outcome in outcomes])
         if first or last:
-            yield visits.c.day.between(_day(root, first or date.min), _day(root, last or date.max))
+            yield visits.c.day.between(day_tag(root, first or date.min), day_tag(root, last or date.max))
 
     def _batched(self, query: Any, keys: Collection[int]) -> list[Visit]:
         with self._session.reading() as connection:

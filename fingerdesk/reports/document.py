@@ -8,10 +8,24 @@ from pathlib import Path
 
 import numpy as np
 from PySide6.QtCore import QBuffer, QMarginsF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFont, QGuiApplication, QPageLayout, QPageSize, QPainter, QPdfWriter, QPen, QPolygonF
+from PySide6.QtGui import (
+    QColor,
+    QFont,
+    QFontMetrics,
+    QGuiApplication,
+    QPagedPaintDevice,
+    QPageLayout,
+    QPageSize,
+    QPainter,
+    QPdfWriter,
+    QPen,
+    QPolygonF,
+)
 
 from fingerdesk.evaluation.charts import Chart
 from fingerdesk.files.outputs import write_private
+from fingerdesk.language import is_right_to_left, tr
+from fingerdesk.model.errors import FingerdeskError
 from fingerdesk.reports.marks import LINE_STYLES
 
 DOTS = 10  # a point; Qt rounds glyphs' places to whole dots
@@ -21,9 +35,13 @@ Align = Qt.AlignmentFlag
 
 
 class Document:
-    def __init__(self, writer: QPdfWriter, painter: QPainter) -> None:
-        self._writer, self._painter, self._top = writer, painter, 0.0
-        self._width = writer.width()
+    def __init__(self, pages: QPagedPaintDevice, painter: QPainter) -> None:
+        self._pages, self._painter, self._top = pages, painter, 0.0
+        scale = pages.logicalDpiX() / (72 * DOTS)  # a printer has its own resolution
+        self._width, self._height = pages.width() / scale, pages.height() / scale
+        self._mirrored = is_right_to_left()
+        painter.scale(scale, scale)
+        painter.setLayoutDirection(Qt.LayoutDirection.RightToLeft if self._mirrored else Qt.LayoutDirection.LeftToRight)
 
     def heading(self, text: str, size: float = 12) -> None:
         self._take(10 * DOTS if self._top else 0, keep=5 * ROW)
@@ -36,32 +54,52 @@ class Document:
         self._painter.drawText(self._take(height + 5 * DOTS), flags, text)
 
     def table(self, headings: Sequence[str], shares: Sequence[float], rows: Iterable[Sequence[str]]) -> None:
-        """`shares` are the columns' widths. The headings are repeated on each page."""
+        """`shares` are the columns' widths. The headings are repeated on each page, and long cells wrap."""
         edges = np.cumsum([0, *shares]) * self._width / sum(shares)
+        rooms, flags = np.diff(edges) - 2 * DOTS, Qt.TextFlag.TextWordWrap.value | Align.AlignVCenter.value
+        lefts = self._width - edges[:-1] - rooms if self._mirrored else edges[:-1]
 
         def line(cells: Sequence[str], colour: QColor) -> None:
-            box = self._take(ROW)
             self._style(7, colour)
-            for cell, left, room in zip(cells, edges, np.diff(edges), strict=False):
-                fitted = self._painter.fontMetrics().elidedText(cell, Qt.TextElideMode.ElideMiddle, int(room) - DOTS)
-                self._write(QRectF(left, box.top(), room, ROW), fitted, Align.AlignVCenter)
+            metrics = self._painter.fontMetrics()
+            cells = [_breakable(cell, metrics, room) for cell, room in zip(cells, rooms, strict=False)]
+            tall = [
+                self._painter.boundingRect(QRectF(0, 0, room, 1), flags, cell).height() + 4 * DOTS
+                for cell, room in zip(cells, rooms, strict=False)
+                if metrics.horizontalAdvance(cell) > room
+            ]
+            box = self._take(max([ROW, *tall]))
+            for cell, left, room in zip(cells, lefts, rooms, strict=False):
+                self._painter.drawText(QRectF(left, box.top(), room, box.height()), flags, cell)
             self._painter.setPen(QPen(RULE, DOTS / 2))
             self._painter.drawLine(box.bottomLeft(), box.bottomRight())
 
         for number, cells in enumerate(rows):
-            if self._take(0, keep=2 * ROW).top() == 0 or not number:
+            if self._take(0, keep=3 * ROW).top() == 0 or not number:
                 line(headings, MUTED)
             line(cells, INK)
         self._take(5 * DOTS)
+
+    def fitted_table(self, headings: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
+        """With each column as wide as its contents need, and none that is empty."""
+        self._style(7, INK)
+        width = self._painter.fontMetrics().horizontalAdvance
+        longest = [max((row[place] for row in rows), key=len, default="") for place in range(len(headings))]
+        used = [place for place, cell in enumerate(longest) if cell]
+        shares = [min(max(width(longest[place]), width(headings[place])) + 8 * DOTS, self._width / 4) for place in used]
+        self.table([headings[place] for place in used], shares, ([row[place] for place in used] for row in rows))
 
     def charts(self, charts: Sequence[Chart]) -> None:
         """Two abreast."""
         for first in range(0, len(charts), 2):
             band, width = self._take(CHART_HEIGHT), (self._width - CHART_GAP) / 2
+            self._painter.save()
             for place, chart in enumerate(charts[first : first + 2]):
                 self._chart(chart, QRectF(place * (width + CHART_GAP), band.top(), width, CHART_HEIGHT))
+            self._painter.restore()
 
     def _chart(self, chart: Chart, box: QRectF) -> None:
+        self._painter.setLayoutDirection(Qt.LayoutDirection.LeftToRight)  # a plot is never mirrored
         painter, area = self._painter, box.adjusted(34 * DOTS, 32 * DOTS, -8 * DOTS, -34 * DOTS)
 
         def at(x: float, y: float) -> QPointF:
@@ -105,15 +143,15 @@ class Document:
 
     def _take(self, height: float, keep: float = 0) -> QRectF:
         """The next band; on a new page unless it fits with `keep` to spare."""
-        if self._top and self._top + height + keep > self._writer.height():
-            self._writer.newPage()
+        if self._top and self._top + height + keep > self._height:
+            self._pages.newPage()
             self._top = 0
         self._top += height
         return QRectF(0, self._top - height, self._width, height)
 
     def _style(self, size: float, colour: QColor, bold: bool = False) -> None:
         font = QFont()
-        font.setPointSizeF(size)
+        font.setPixelSize(round(size * DOTS))
         font.setBold(bold)
         self._painter.setFont(font)
         self._painter.setPen(colour)
@@ -122,8 +160,25 @@ class Document:
         self._painter.drawText(box, align.value, text)
 
 
+def _breakable(cell: str, metrics: QFontMetrics, room: float) -> str:
+    """A word that is wider than its column may break anywhere."""
+    return " ".join("\u200b".join(word) if metrics.horizontalAdvance(word) > room else word for word in cell.split(" "))
+
+
 @contextmanager
-def pdf(path: Path, title: str, inputs: Iterable[Path] = ()) -> Iterator[Document]:
+def laid_out(pages: QPagedPaintDevice, title: str) -> Iterator[Document]:
+    """On a printer, or in a file."""
+    pages.setPageMargins(QMarginsF(16, 16, 16, 16), QPageLayout.Unit.Millimeter)
+    with QPainter(pages) as painter:
+        if not painter.isActive():
+            raise FingerdeskError("not-printed", tr("The printer did not take the pages. Check that it is connected."))
+        document = Document(pages, painter)
+        document.heading(title, 16)
+        yield document
+
+
+@contextmanager
+def pdf(path: Path, title: str, inputs: Iterable[Path] = (), *, wide: bool = False) -> Iterator[Document]:
     if QGuiApplication.instance() is None:  # a command has none, and fonts need one; Qt keeps it alive
         QGuiApplication(["fingerdesk", "-platform", "windows" if sys.platform == "win32" else "offscreen"])
     buffer = QBuffer()
@@ -133,9 +188,8 @@ def pdf(path: Path, title: str, inputs: Iterable[Path] = ()) -> Iterator[Documen
     writer.setCreator("fingerdesk")
     writer.setResolution(72 * DOTS)
     writer.setPageSize(QPageSize(QPageSize.PageSizeId.A4))
-    writer.setPageMargins(QMarginsF(16, 16, 16, 16), QPageLayout.Unit.Millimeter)
-    with QPainter(writer) as painter:
-        document = Document(writer, painter)
-        document.heading(title, 16)
+    if wide:
+        writer.setPageOrientation(QPageLayout.Orientation.Landscape)
+    with laid_out(writer, title) as document:
         yield document
     write_private(path, bytes(buffer.data().data()), inputs)

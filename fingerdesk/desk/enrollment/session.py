@@ -1,6 +1,6 @@
 """One person at the Enroll tab: what their ID is, which finger is due, and what the operator has answered for."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from typing import Any
@@ -136,7 +136,9 @@ class EnrollmentSession:
         apart = any(link.get(key) is Link.APART for link in links for key in other.records)
         return apart or any(flag.other == other.key for flag in holder.flags)
 
-    def save(self, person_id: str, name: str, consent: Consent | None) -> Enrollment:
+    def save(
+        self, person_id: str, name: str, consent: Consent | None, fields: Mapping[str, str], photo: bytes | None
+    ) -> Enrollment:
         """A known person's earlier consent stands, if there is no new answer."""
         answers = self._answered(person_id)
         with self._ledger.reading() as people:
@@ -148,6 +150,8 @@ class EnrollmentSession:
             raise ConsentRefused(holder)
         options = EnrollmentOptions(
             consent=consent,
+            fields=fields,
+            photo=photo,
             exceptions=self.draft.exceptions,
             same_person=answers.vouched or False,
             retake=answers.retake,

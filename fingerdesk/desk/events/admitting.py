@@ -81,8 +81,8 @@ def group_entries(ledger: Ledger, event: Event, person: Person) -> list[Visit]:
     return ledger.registry.visits.of({record for member in (*group, *doubles) for record in member.records})
 
 
-def void(ledger: Ledger, name: str | Visit, reason: str) -> Visit:
-    """Returns the visit, which counts no more."""
+def void(ledger: Ledger, name: str | Visit, reason: str) -> tuple[Visit, Visit]:
+    """Returns the visit, which counts no more, and the entry that says so."""
     key, reason = name.key if isinstance(name, Visit) else key_named(name), clean_reason(reason)
     with ledger.writing():
         entries = ledger.registry.visits
@@ -91,6 +91,6 @@ def void(ledger: Ledger, name: str | Visit, reason: str) -> Visit:
         if any(one.voids == key for one in entries.of([visit.record])):
             raise FingerdeskError("already-voided", tr("That visit has been voided already."))
         entry = new_visit(ledger, visit.record, How.VOIDED, reason=reason)
-        entries.add(entry._replace(day=visit.day, event=visit.event, voids=key))
+        entries.add(entry := entry._replace(day=visit.day, event=visit.event, voids=key))
         ledger.session.log(Action.VOIDED, visit.record)
-    return visit
+    return visit, entry

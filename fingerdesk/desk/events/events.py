@@ -109,6 +109,11 @@ class Events:
             define(self._ledger, {Aspect.CLOSED.of(found.key): closed} if found.closed != closed else {})
             return replace(found, closed=closed)
 
+    def eligible(self, event: Event) -> int:
+        """How many people, or groups."""
+        with self._ledger.reading():
+            return len(self._roll_of(event).due)
+
     def prepare(self, event: Event) -> None:
         """Index its groups, which would otherwise slow the first admission."""
         with self._ledger.reading() as people:
@@ -116,8 +121,12 @@ class Events:
                 people.in_group(event, None)
             self._roll_of(event)
 
-    def void(self, visit: str | Visit, reason: str) -> Visit:
-        return admitting.void(self._ledger, visit, reason)
+    def void(self, visit: str | Visit, reason: str) -> VisitLine:
+        with self._ledger.writing() as people:
+            voided, entry = admitting.void(self._ledger, visit, reason)
+            person = people.of_record(voided.record)
+            assert person
+            return VisitLine(voided, person, self._ledger.definitions.events.get(voided.event), entry)
 
     def visits(
         self,

@@ -9,15 +9,26 @@ from typing import NamedTuple
 from fingerdesk.desk.events.attendance import Attendance, Roll
 from fingerdesk.language import tr
 from fingerdesk.model.definitions import Definitions
+from fingerdesk.model.errors import FingerdeskError
 from fingerdesk.model.events import Event, Rule, Shift, shifts
 from fingerdesk.model.records import Person, local_time
 from fingerdesk.model.visits import Admission, Visit, standing
 from fingerdesk.search.people import PeopleCache
 
 EVERYONE = Event("", Rule.OPEN)  # stands in for a report on days alone
-TABLES = "people", "days", "shifts", "refused", "overrides", "doubles"
 
 Row = Sequence[str | int | float]
+
+
+def table_titles() -> dict[str, str]:
+    return {
+        "people": tr("By person"),
+        "days": tr("By day"),
+        "shifts": tr("Shifts"),
+        "refused": tr("Turned away"),
+        "overrides": tr("Overrides"),
+        "doubles": tr("Double collections"),
+    }
 
 
 class Table(NamedTuple):
@@ -31,7 +42,14 @@ class Report:
     title: str
     summary: list[tuple[str, str | int]]
     attendance: Attendance
-    tables: Mapping[str, Table]  # those of `TABLES` that the rule has
+    tables: Mapping[str, Table]  # those of `table_titles` that the rule has
+
+    def chosen(self, name: str | None) -> list[Table]:
+        """That one, or all."""
+        if name is not None and name not in self.tables:
+            words = tr("This report has no table {0}. It has: {1}.")
+            raise FingerdeskError("no-such-table", words.format(name, ", ".join(self.tables)))
+        return [self.tables[name]] if name else list(self.tables.values())
 
 
 def make_report(
@@ -48,10 +66,10 @@ def make_report(
     tables = {"people": book.by_person(), "days": book.by_day()}
     if event.rule is Rule.IN_OUT:
         tables["shifts"] = book.by_shift()
-    tables["refused"] = book.listed(tr("Turned away"), tr("Why"), book.refused, lambda v: Admission(v.refusal).words)
-    tables["overrides"] = book.listed(tr("Overrides"), tr("Reason"), book.overrides, lambda visit: visit.override)
+    tables["refused"] = book.listed("refused", tr("Why"), book.refused, lambda v: Admission(v.refusal).words)
+    tables["overrides"] = book.listed("overrides", tr("Reason"), book.overrides, lambda visit: visit.override)
     if event.rule in (Rule.ONCE, Rule.DAILY):
-        tables["doubles"] = book.listed(tr("Double collections"), tr("After"), list(book.doubles), book.after)
+        tables["doubles"] = book.listed("doubles", tr("After"), list(book.doubles), book.after)
     days = f"{first or ''} – {last or ''}".strip() if first != last else str(first or tr("All"))  # noqa: RUF001
     summary: list[tuple[str, str | int]] = [
         *([] if event is EVERYONE else [(tr("Event"), definitions.terms(event))]),
@@ -59,7 +77,11 @@ def make_report(
         (tr("Eligible"), attendance.eligible),
         (tr("Admitted"), attendance.admitted),
         (tr("Absent"), attendance.absent),
-        *((tables[name].title, len(tables[name].rows)) for name in TABLES[3:] if name in tables),
+        *(
+            (tables[name].title, len(tables[name].rows))
+            for name in ("refused", "overrides", "doubles")
+            if name in tables
+        ),
     ]
     return Report(event.label or tr("Visits"), summary, attendance, tables)
 
@@ -152,7 +174,7 @@ class _Book:
             tr("Desk"),
             *[tr("Hours")] * timed,
         )
-        return Table(tr("By person"), (*self._headings, *more, tr("Remarks")), rows)
+        return Table(table_titles()["people"], (*self._headings, *more, tr("Remarks")), rows)
 
     def by_day(self) -> Table:
         """For an event that admits once, the absent are those who have not come by the end of the day."""
@@ -171,7 +193,7 @@ class _Book:
             counts = admitted[day], len(self._roll.due) - served, refused[day], visits[day]
             rows.append([day, *counts, *[round(hours.get(day, 0), 2)] * timed])
         more = [tr("Shifts"), tr("Hours")] if timed else [tr("Visits")]
-        return Table(tr("By day"), (tr("Day"), tr("Admitted"), tr("Absent"), tr("Turned away"), *more), rows)
+        return Table(table_titles()["days"], (tr("Day"), tr("Admitted"), tr("Absent"), tr("Turned away"), *more), rows)
 
     def by_shift(self) -> Table:
         unended = tr("no leaving recorded")
@@ -186,8 +208,8 @@ class _Book:
             for person in self._roll.people
             for shift in self._shifts.get(person.key, ())
         ]
-        return Table(tr("Shifts"), (tr("ID"), tr("Name"), tr("In"), tr("Out"), tr("Hours")), rows)
+        return Table(table_titles()["shifts"], (tr("ID"), tr("Name"), tr("In"), tr("Out"), tr("Hours")), rows)
 
-    def listed(self, title: str, heading: str, visits: list[Visit], remark: Callable[[Visit], str]) -> Table:
+    def listed(self, name: str, heading: str, visits: list[Visit], remark: Callable[[Visit], str]) -> Table:
         rows = [[local_time(v.time), *self._who(self._owner(v)), v.desk, v.operator, remark(v)] for v in visits]
-        return Table(title, (tr("Time"), *self._headings, tr("Desk"), tr("Operator"), heading), rows)
+        return Table(table_titles()[name], (tr("Time"), *self._headings, tr("Desk"), tr("Operator"), heading), rows)

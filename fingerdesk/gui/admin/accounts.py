@@ -1,16 +1,17 @@
 """Passphrases, the recovery key and the desk's own settings."""
 
 from collections.abc import Callable
+from functools import partial
 
 from PySide6.QtGui import QFontDatabase
 from PySide6.QtWidgets import QDialog, QWidget
 
+from fingerdesk.desk.locations import desk_name, name_desk
 from fingerdesk.gui.widgets.dialogs import confirm, show, tell
 from fingerdesk.gui.widgets.form import Form, Work, ignoring_progress, new_passphrase_fields, typed_twice
 from fingerdesk.gui.widgets.parts import STRETCH, Banner, button, column, field, number, row, switch
 from fingerdesk.gui.workspace import Workspace
 from fingerdesk.language import tr
-from fingerdesk.model.text import clean_reason
 
 
 def change_passphrase(workspace: Workspace, parent: QWidget) -> None:
@@ -68,16 +69,28 @@ def show_recovery_key(parent: QWidget, key: str, note: str = "", then: Callable[
 
 def edit_desk_settings(workspace: Workspace, parent: QWidget) -> None:
     def prepare() -> Work:
-        workspace.settings.setValue("consent_wording", clean_reason(wording.text() or workspace.consent_wording))
         workspace.settings.setValue("idle_minutes", minutes.value())
-        return lambda _: None
+        return partial(save, wording.text(), name.text())
 
-    wording, minutes = (
-        field(tr("Consent wording"), text=workspace.consent_wording),
-        number(workspace.idle_minutes, 1, 120, suffix=tr(" min")),
+    def save(words: str, desk: str, _: object) -> None:
+        if words != shown or workspace.settings.contains("consent_wording"):
+            workspace.desk.fields.set_consent_wording(words)
+        if desk != desk_name():
+            name_desk(desk)
+
+    def saved(_: object) -> None:
+        workspace.settings.remove("consent_wording")
+        workspace.reload_people()
+
+    wording, name = (
+        field(tr("Consent wording"), text=(shown := workspace.consent_wording)),
+        field(tr("This desk's name"), text=desk_name()),
     )
+    minutes = number(workspace.idle_minutes, 1, 120, suffix=tr(" min"))
     wording.setCursorPosition(0)
     wording.setMinimumWidth(wording.fontMetrics().averageCharWidth() * 90)
     minutes.setAccessibleName(tr("Lock when idle for"))
-    intro = tr("These apply to this computer. Each person's record keeps the wording that was read to them.")
-    Form(parent, workspace.errands, tr("Save"), intro, [wording, minutes], prepare, lambda _: None)
+    intro = tr(
+        "The wording is the registry's, and each record keeps the one that was read out. The rest is this computer's."
+    )
+    Form(parent, workspace.errands, tr("Save"), intro, [wording, name, minutes], prepare, saved)

@@ -30,6 +30,7 @@ class Questions:
     lane: Lane
     session: EnrollmentSession
     typed: tuple[str, str]  # the ID and the name
+    photo: bytes | None
     switch_to: Callable[[Person], object]  # the form is to be about this person
     again: Callable[[], object]  # after an answer
 
@@ -67,7 +68,11 @@ class Questions:
             self.session.keep_apart(found.holder, reason)
             self.again()
 
-        def ask(pairing: Pairing) -> None:
+        def read(_: object) -> tuple[Pairing, bytes | None]:
+            desk = self.workspace.desk
+            return pair_with_enrolled(desk, sample, found.impression), desk.photo(found.holder)
+
+        def ask(pairing: Pairing, photo: bytes | None) -> None:
             why = tr("This finger is already enrolled. Ask the person, and compare the two prints.")
             who = person_name(Person(*self.typed)) if self.typed[0].strip() else tr("the person at the desk")
             answers = [
@@ -79,16 +84,16 @@ class Questions:
                 ),
                 Answer(tr("Keep apart"), "call-split", keep_apart),
             ]
-            ReviewDialog(self.parent, why, (who, person_name(found.holder)), pairing, answers).rejected.connect(
-                cancelled
-            )
+            ReviewDialog(
+                self.parent, why, (who, person_name(found.holder)), pairing, answers, (self.photo, photo)
+            ).rejected.connect(cancelled)
 
         def fail(error: Exception) -> None:
             cancelled()
             show_error(self.parent, error)
 
         sample = next((one for one in samples if one.digest == found.digest), samples[0])
-        self.lane.run("", lambda _: pair_with_enrolled(self.workspace.desk, sample, found.impression), ask, fail)
+        self.lane.run("", read, lambda both: ask(*both), fail)
 
     def _answer(self, **answers: Any) -> None:
         self.session.answer(self.typed[0], **answers)

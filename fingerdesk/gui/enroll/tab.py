@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from itertools import pairwise
 
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QWidget
@@ -9,6 +10,8 @@ from PySide6.QtWidgets import QWidget
 from fingerdesk.desk.enrollment.draft import DEFAULT_FINGERS, IMPRESSIONS_WANTED, EnrollmentDraft
 from fingerdesk.desk.enrollment.enrolling import Enrollment
 from fingerdesk.desk.enrollment.session import HolderChanged, IdStatus, Unanswered
+from fingerdesk.gui.details.field_entries import FieldEntries
+from fingerdesk.gui.details.photos import PhotoChooser
 from fingerdesk.gui.enroll.hands import Hands
 from fingerdesk.gui.enroll.questions import Questions
 from fingerdesk.gui.widgets.consent_box import ConsentBox
@@ -41,6 +44,7 @@ class EnrollTab(QWidget):
         self._saving = False
 
         self._id, self._name = field(tr("ID")), field(tr("Name"), tr("Optional"))
+        self._fields, self._photo = FieldEntries(3, 2), PhotoChooser(workspace, self._lane)
         self.id_status = label(role="muted", wrap=True)
         self.id_status.setAccessibleName(tr("About this ID"))
         self._consent, self.banner, self.hands = ConsentBox(), Banner(), Hands()
@@ -48,7 +52,13 @@ class EnrollTab(QWidget):
         self._retake = button(tr("Re&take finger"), lambda: self._step(EnrollmentDraft.retaking), "restore")
         self._exception = button(tr("&Cannot scan…"), self._ask_exception, "hand-back-right-off")
         self._save = button(tr("Save"), self.save, "content-save", primary=True)
-        details = row(label(tr("I&D"), of=self._id), (self._id, 1), label(tr("&Name"), of=self._name), (self._name, 2))
+        details = row(
+            label(tr("I&D"), of=self._id),
+            (self._id, 1),
+            label(tr("&Name"), of=self._name),
+            (self._name, 2),
+            self._photo,
+        )
         actions = row(
             self._retake,
             self._exception,
@@ -60,6 +70,7 @@ class EnrollTab(QWidget):
             column(
                 details,
                 self.id_status,
+                self._fields,
                 self._consent,
                 self.banner,
                 (self.hands, 1),
@@ -75,13 +86,15 @@ class EnrollTab(QWidget):
         for entry in self._id, self._name:
             entry.textEdited.connect(lambda: self._show(self.session.draft))
         workspace.people_changed.connect(self._look_up)
-        self._name.returnPressed.connect(self._consent.setFocus)
+        self._name.returnPressed.connect(lambda: self._fields.go_to(0))
+        self._fields.finished.connect(self._consent.setFocus)
+        workspace.event_changed.connect(self._take_definitions)
         self._consent.answered.connect(self._answered)
         self.hands.chosen.connect(lambda finger: self._step(lambda draft: draft.choosing(finger)))
         self.hands.confirmed.connect(self.save)
         self._save.setAutoDefault(True)
         workspace.arrived.connect(self._take)
-        self._consent.ask(workspace.consent_wording)
+        self._take_definitions()
         self._show(self.session.draft)
         self._look_up()
 
@@ -89,6 +102,11 @@ class EnrollTab(QWidget):
         self._show(self.session.draft)
         if not self._id.text():
             self._id.setFocus()
+
+    def _take_definitions(self) -> None:
+        self._fields.set_fields(self._workspace.definitions.fields)
+        for before, after in pairwise([self._name, *self._fields.entries.values(), self._photo]):
+            self.setTabOrder(before, after)
         if self._consent.consent is None:
             self._consent.ask(self._workspace.consent_wording)
 
@@ -107,7 +125,9 @@ class EnrollTab(QWidget):
         self._unless_unsaved(begin)
 
     def _switch_to(self, person: Person) -> None:
+        self._fields.fill({}, afresh=True)  # what was typed was about somebody else
         self._id.setText(person.id)
+        self._fields.fill(person.fields)
         self._name.setText(person.name)
         self._filled_name = person.name
 
@@ -132,6 +152,7 @@ class EnrollTab(QWidget):
                 str(error) if self._id.text().strip() else tr("Type the person's ID."),
             )
         self.id_status.setText(words)
+        self._fields.fill(person.fields if person and status is not IdStatus.SIMILAR else {})
         if self._name.text() == self._filled_name:
             self._filled_name = person.name if person and status is not IdStatus.SIMILAR else ""
             self._name.setText(self._filled_name)
@@ -169,7 +190,9 @@ class EnrollTab(QWidget):
 
     def _questions(self, again: Callable[[], object]) -> Questions:
         typed = self._id.text(), self._name.text()
-        return Questions(self._workspace, self, self._lane, self.session, typed, self._switch_to, again)
+        return Questions(
+            self._workspace, self, self._lane, self.session, typed, self._photo.photo, self._switch_to, again
+        )
 
     def _show(self, draft: EnrollmentDraft) -> None:
         taken = [(prints.finger, sample) for prints in draft.fingers for sample in prints.samples]
@@ -237,6 +260,8 @@ class EnrollTab(QWidget):
         self.session, self._questioned, self._saving = self._workspace.desk.begin_enrolling(), [], False
         self._id.clear()
         self._name.clear()
+        self._fields.fill({}, afresh=True)
+        self._photo.set_photo(None)
         self._filled_name = ""
         self._consent.ask(self._workspace.consent_wording)
         self._id.setFocus()
@@ -254,7 +279,14 @@ class EnrollTab(QWidget):
     def _save_now(self) -> None:
         if not self._saving:
             self._saving = True
-            save = partial(self.session.save, self._id.text(), self._name.text(), self._consent.consent)
+            save = partial(
+                self.session.save,
+                self._id.text(),
+                self._name.text(),
+                self._consent.consent,
+                self._fields.changes,
+                self._photo.photo,
+            )
             self._lane.run(tr("Saving"), lambda _: save(), self._saved, self._not_saved)
 
     def _not_saved(self, error: Exception) -> None:

@@ -1,16 +1,17 @@
 """Who is this? The verdict, the k nearest persons with their votes, and the prints side by side."""
 
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import QTimer, Signal
 from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QCheckBox, QWidget
 
 from fingerdesk.desk.identification.searching import deciding_finger
 from fingerdesk.desk.pairing import Pairing, pair_with_enrolled
+from fingerdesk.gui.events.admission import EventChooser, check_in
 from fingerdesk.gui.identify.candidate_table import CandidateTable
-from fingerdesk.gui.people.actions import check_in
+from fingerdesk.gui.identify.outcome import Announcement, OutcomePanel, announcement_of
 from fingerdesk.gui.widgets.jobs import Lane
-from fingerdesk.gui.widgets.labels import finger_name, last_seen, person_name
-from fingerdesk.gui.widgets.parts import STRETCH, Banner, button, chooser, column, field, label, number, row
+from fingerdesk.gui.widgets.labels import finger_name, person_name
+from fingerdesk.gui.widgets.parts import STRETCH, button, chooser, column, field, label, number, row
 from fingerdesk.gui.widgets.views.pairing_view import PairingView
 from fingerdesk.gui.workspace import Workspace
 from fingerdesk.language import tr
@@ -20,13 +21,16 @@ from fingerdesk.methods.minutiae.scale import in_words
 from fingerdesk.methods.sample import Refusal, Sample
 from fingerdesk.methods.vote import DEFAULT_K
 from fingerdesk.model.directory import Directory
+from fingerdesk.model.events import Event, Ruling
 from fingerdesk.model.records import Person
-from fingerdesk.model.verdict import NOBODY, Candidate, CandidateList, Decision, Ground, Verdict
+from fingerdesk.model.verdict import NOBODY, Candidate, CandidateList, Decision, Verdict
 
 SETTLE = 150  # ms without a change to the core or ROI before the second method votes again
 
 
 class IdentifyTab(QWidget):
+    announced = Signal(object)  # an Announcement
+
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self._workspace = workspace
@@ -36,7 +40,11 @@ class IdentifyTab(QWidget):
         self._verdict: Verdict | None = None
         self._claimed = ""  # the ID that the verdict is on, if any
 
-        self.banner = Banner()
+        self.outcome = OutcomePanel(workspace)
+        self.banner = self.outcome.identity
+        self._event, self._event_label = EventChooser(workspace), label(tr("&Event"))
+        self._event_label.setBuddy(self._event)
+        self._event.setAccessibleName(tr("Event"))
         self._vouch = button(tr("Check in the chosen…"), self._check_in, "account-check")
         self.banner.actions_row.addWidget(self._vouch)
         self._claim = field(tr("Claimed ID"), tr("Leave empty to search everyone"))
@@ -54,6 +62,8 @@ class IdentifyTab(QWidget):
         self._settled = QTimer(self, singleShot=True, interval=SETTLE)
 
         controls = row(
+            self._event_label,
+            self._event,
             label(tr("&Claimed ID"), of=self._claim),
             (self._claim, 1),
             label(tr("&k nearest"), of=self._k),
@@ -82,7 +92,7 @@ class IdentifyTab(QWidget):
             ),
             spacing=12,
         )
-        self.setLayout(column(controls, self.banner, polls, (self.pairing_view, 1), self._caption, margin=12))
+        self.setLayout(column(controls, self.outcome, polls, (self.pairing_view, 1), self._caption, margin=12))
 
         self._claim.returnPressed.connect(self.identify)
         self._claim.textChanged.connect(lambda text: self._go.setText(tr("Verify") if text.strip() else tr("Identify")))
@@ -94,7 +104,39 @@ class IdentifyTab(QWidget):
             table.chosen.connect(lambda candidate, table=table: self._compare(table, candidate))
         workspace.print_changed.connect(self._print_changed)
         workspace.people_changed.connect(self._people_changed)
+        workspace.event_changed.connect(self._event_changed)
+        workspace.visited.connect(lambda: self._session.forget())
+        self.outcome.admission.changed.connect(self.overrule)
+        self._shown_event: Event | None = None
+        self._announcement = Announcement("neutral", "fingerprint", "")
+        self._event_changed()
         self._reset()
+
+    def _event_changed(self) -> None:
+        """An admission to one event must not stand under another's name."""
+        for part in self._event_label, self._event:
+            part.setVisible(self._event.count() > 1)
+        event, shown = self._workspace.chosen_event, self._shown_event
+        self._shown_event = event
+        if (event and event.key) != (shown and shown.key) and self._verdict and not self._ruled_on(event):
+            self._reset()
+
+    def _ruled_on(self, event: Event | None) -> bool:
+        ruling = self._verdict and self._verdict.ruling
+        return bool(event and ruling and ruling.event.key == event.key)
+
+    def overrule(self, person: Person, ruling: Ruling | None) -> None:
+        """After an override or a void, unless the next person has come meanwhile."""
+        if self._announcement.person and self._announcement.person.key == person.key:
+            self._announce(self._announcement.overruled(ruling))
+
+    def _announce(self, announcement: Announcement) -> None:
+        self._announcement = announcement
+        self.outcome.show_announcement(announcement)
+        self.announced.emit(announcement)
+
+    def _say(self, tone: str, icon_name: str, title: str, detail: str) -> None:
+        self._announce(Announcement(tone, icon_name, title, detail))
 
     def hideEvent(self, event: QHideEvent) -> None:
         """On locking too. Whoever comes next must inherit neither a claim nor a doubtful finger."""
@@ -127,9 +169,7 @@ class IdentifyTab(QWidget):
 
         if self._verdict and not all(map(current, [self._verdict.person, *self._verdict.finalists])):
             self._reset()
-            self.banner.announce(
-                "neutral", "fingerprint", tr("The record has changed"), tr("Press Identify to search again.")
-            )
+            self._say("neutral", "fingerprint", tr("The record has changed"), tr("Press Identify to search again."))
         elif not all(current(one.person) for table in (self.matcher_table, self.method_table) for one in table.rows):
             self._list_again()
 
@@ -150,12 +190,13 @@ class IdentifyTab(QWidget):
         self._reading = reading = self._workspace.reading
         self._go.setEnabled(isinstance(reading, Sample))
         if isinstance(reading, Refusal):
-            self._announce(Verdict.unusable(reading.code, reading.reason))
+            self._announce(announcement_of(Verdict.unusable(reading.code, reading.reason)))
         elif reading:
-            self.banner.announce("neutral", "fingerprint", tr("Print taken"), tr("Press Identify to search for it."))
+            self._say("neutral", "fingerprint", tr("Print taken"), tr("Press Identify to search for it."))
         else:
             advice = tr("Put a finger on the reader, or drop an image file on the window.")
-            self.banner.announce("neutral", "fingerprint", tr("Ready for a finger"), advice)
+            brief = tr("Put a finger on the reader.")
+            self._announce(Announcement("neutral", "fingerprint", tr("Ready for a finger"), advice, brief=brief))
 
     def _clear(self) -> None:
         for lane in self._deciding, self._polling, self._pairing:
@@ -168,8 +209,10 @@ class IdentifyTab(QWidget):
         self._caption.clear()
 
     def identify(self) -> None:
-        def search(_: object) -> tuple[Verdict, Directory]:
-            return session.touch(sample, k, claim), self._workspace.desk.directory()
+        def search(_: object) -> tuple[Verdict, Directory, bytes | None, Event | None]:
+            desk = self._workspace.desk
+            verdict = session.touch(sample, k, claim, event := self._workspace.event_among(desk.definitions()))
+            return verdict, desk.directory(), desk.photo(verdict.person) if verdict.person else None, event
 
         if not (taken := self._workspace.sample):
             return
@@ -177,18 +220,21 @@ class IdentifyTab(QWidget):
         self._clear()
         self._claimed = claim
         self._claim.clear()  # it is for this print alone
-        self.banner.announce("neutral", "timer-sand", tr("Searching…"), tr("Comparing the print with the registry."))
+        self._say("neutral", "timer-sand", tr("Searching…"), tr("Comparing the print with the registry."))
         self._deciding.run(
             tr("Searching"),
             search,
             lambda found: self._show_verdict(*found),
-            lambda error: self.banner.announce("warning", "alert", tr("Could not check"), explain(error)),
+            lambda error: self._announce(
+                Announcement("warning", "alert", tr("Could not check"), explain(error), "unsure")
+            ),
         )
 
-    def _show_verdict(self, verdict: Verdict, directory: Directory) -> None:
+    def _show_verdict(self, verdict: Verdict, directory: Directory, photo: bytes | None, event: Event | None) -> None:
         self._workspace.take_people(directory)  # so that the verdict is not newer than the people it is held against
         self._verdict = verdict
-        self._announce(verdict)
+        shown = directory.definitions.named(verdict.person, only_shown=True) if verdict.person else {}
+        self._announce(announcement_of(verdict, shown, photo, at_event=event is not None))
         self._vouch.setVisible(verdict.decision is Decision.REVIEW)
         self._show_nearest(verdict.poll)
         self._poll()
@@ -196,21 +242,6 @@ class IdentifyTab(QWidget):
     def _show_nearest(self, nearest: CandidateList) -> None:
         self.matcher_table.show_candidates(nearest, self._k.value())
         self.matcher_table.selectRow(0)
-
-    def _announce(self, verdict: Verdict) -> None:
-        tone, icon_name, title = {
-            Decision.MATCH: ("good", "check-circle", person_name(verdict.person) if verdict.person else ""),
-            Decision.REVIEW: ("warning", "help-circle", tr("Not sure")),
-            Decision.NO_MATCH: ("bad", "account-cancel", tr("Not enrolled")),
-            Decision.UNUSABLE: ("warning", "fingerprint-off", tr("Unusable print")),
-        }[verdict.decision]
-        sentences = [verdict.reason, last_seen(verdict.last_visit) if verdict.person else "", verdict.unrecorded_words]
-        if verdict.code in (Ground.NOT_CLAIMED, Ground.NEAR_CLAIM):
-            title = tr("Not this person") if verdict.code == Ground.NOT_CLAIMED else title
-            sentences.append(tr("Claimed: {0}.").format(person_name(verdict.poll.candidates[0].person)))
-        if verdict.person and verdict.unrecorded:
-            tone, icon_name = "warning", "content-save-alert"
-        self.banner.announce(tone, icon_name, title, " ".join(filter(None, sentences)))
 
     def _poll(self) -> None:
         if not (sample := self._probe):

@@ -8,10 +8,13 @@ from PySide6.QtWidgets import QWidget
 from fingerdesk.desk.enrollment.session import Unanswered
 from fingerdesk.desk.exchange.exporting import export_person
 from fingerdesk.desk.records.destroying import erasure_leaves, erasure_limits
+from fingerdesk.desk.records.editing import Edits
+from fingerdesk.gui.details.field_entries import FieldEntries
+from fingerdesk.gui.details.photos import PhotoChooser
 from fingerdesk.gui.exchange.exporting import TEMPLATE_FORMATS, export_as
 from fingerdesk.gui.widgets.consent_box import ConsentBox
 from fingerdesk.gui.widgets.dialogs import confirm, tell
-from fingerdesk.gui.widgets.form import Form, Work, ask_reason, ignoring_progress
+from fingerdesk.gui.widgets.form import Form, Work, ignoring_progress
 from fingerdesk.gui.widgets.labels import finger_name, person_name
 from fingerdesk.gui.widgets.parts import chooser, field, switch
 from fingerdesk.gui.workspace import Workspace
@@ -25,8 +28,11 @@ def edit(workspace: Workspace, parent: QWidget, person: Person) -> None:
         new_id, name, notes = (
             entry.text() if entry.text() != was else None for entry, was in zip(fields, shown, strict=True)
         )
-        distinct_id = distinct.isChecked()
-        return lambda _: workspace.desk.edit(person, new_id=new_id, name=name, notes=notes, distinct_id=distinct_id)
+        edits = Edits(new_id=new_id, name=name, notes=notes, distinct_id=distinct.isChecked())
+        return partial(save, edits | Edits(fields=own.changes, photo=photo.photo))
+
+    def save(edits: Edits, _: object) -> Person:
+        return workspace.desk.edit(person, **edits)
 
     shown = person.id, person.name, person.notes
     fields = [field(name, text=text) for name, text in zip((tr("ID"), tr("Name"), tr("Notes")), shown, strict=True)]
@@ -34,26 +40,13 @@ def edit(workspace: Workspace, parent: QWidget, person: Person) -> None:
     distinct.setAccessibleName(tr("New ID"))
     distinct.setEnabled(False)
     fields[0].textChanged.connect(lambda text: distinct.setEnabled(text != person.id))
+    own, photo = FieldEntries(1, 8), PhotoChooser(workspace, workspace.errands)
+    own.setAccessibleName(tr("Fields"))
+    own.set_fields(workspace.definitions.fields)
+    own.fill(person.fields)
+    entries = [*fields, *([own] if own.entries else []), photo, distinct]
     intro = tr("Edit {0}.").format(person_name(person))
-    Form(parent, workspace.errands, tr("Save"), intro, [*fields, distinct], prepare, workspace.changed)
-
-
-def check_in(workspace: Workspace, parent: QWidget, person: Person, reason: str = "") -> None:
-    def done(_: object) -> None:
-        workspace.visited.emit()
-        tell(parent, tr("{0} is checked in.").format(person_name(person)))
-
-    intro = tr("Record a visit by {0} on your own word. It goes into the audit trail under your name.")
-    visit = partial(workspace.desk.check_in, person)
-    ask_reason(
-        parent,
-        workspace.errands,
-        tr("Check in"),
-        intro.format(person_name(person)),
-        visit,
-        done,
-        reason or tr("No usable print"),
-    )
+    Form(parent, workspace.errands, tr("Save"), intro, entries, prepare, workspace.changed)
 
 
 def record_consent(workspace: Workspace, parent: QWidget, person: Person, why: str = "") -> None:
@@ -104,8 +97,8 @@ def destroy_removed(workspace: Workspace, parent: QWidget, person: Person) -> No
 
 def withdraw(workspace: Workspace, parent: QWidget, person: Person) -> None:
     question = tr(
-        "Withdraw the consent of {0}? Their prints are destroyed, and their record and visits stay. This cannot be "
-        "undone."
+        "Withdraw the consent of {0}? Their prints and photo are destroyed, and their record and visits stay. "
+        "This cannot be undone."
     )
     _destroy(workspace, parent, question, tr("Withdraw"), workspace.desk.withdraw, person)
 

@@ -2,8 +2,9 @@
 
 from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
+from fingerdesk.gui.details.photos import PhotoView
 from fingerdesk.gui.widgets.jobs import Lane
-from fingerdesk.gui.widgets.labels import finger_name, last_seen, moment_in_time, person_name
+from fingerdesk.gui.widgets.labels import fields_in_words, finger_name, last_seen, moment_in_time, person_name
 from fingerdesk.gui.widgets.parts import isolated, row
 from fingerdesk.gui.widgets.thumbnails import Thumbnails
 from fingerdesk.gui.workspace import Workspace
@@ -26,20 +27,24 @@ class PersonCard(QWidget):
         self.details = QPlainTextEdit(readOnly=True, tabChangesFocus=True, undoRedoEnabled=False)
         self.details.setAccessibleName(tr("Their details"))
         self.details.setPlaceholderText(tr("Their consent and visits appear here."))
-        self.setLayout(row((self.thumbnails, 5), (self.details, 4)))
         self.setFixedHeight(self.thumbnails.minimumHeight() + 20)
+        self.photo = PhotoView(self.height())
+        self.setLayout(row(self.photo, (self.thumbnails, 5), (self.details, 4)))
 
     def show_person(self, person: Person | None) -> None:
-        def read(_: object) -> tuple[list[Array], list[Visit]]:
+        def read(_: object) -> tuple[list[Array], list[Visit], bytes | None]:
             assert person
-            return [
-                picture_of(desk.stored(impression)) for impression in person.impressions
-            ], [] if person.held_by else desk.visits(person)
+            return (
+                [picture_of(desk.stored(impression)) for impression in person.impressions],
+                [] if person.held_by else desk.visits(person),
+                desk.photo(person),
+            )
 
         self._lane.forget()
         self.thumbnails.hint = tr("No prints.") if person else tr("Choose a person to see their impressions.")
         self.thumbnails.clear()
         self.details.clear()
+        self.photo.set_photo(None)
         desk = self._workspace.desk
         if person:
             self._lane.run(
@@ -49,17 +54,19 @@ class PersonCard(QWidget):
                 lambda e: self.details.setPlainText(explain(e)),
             )
 
-    def _fill(self, person: Person, pictures: list[Array], visits: list[Visit]) -> None:
+    def _fill(self, person: Person, pictures: list[Array], visits: list[Visit], photo: bytes | None) -> None:
+        self.photo.set_photo(photo)
         captions = [f"{finger_name(i.finger)}\n{moment_in_time(i.taken, 'd MMM yyyy')}" for i in person.impressions]
         self.thumbnails.set_pictures(zip(pictures, captions, strict=True))
         lines = [
             person_name(person),
             *(concern.words for concern in self._workspace.directory.concerns(person)),
+            fields_in_words(self._workspace.definitions.named(person)),
             last_seen(last_visit(visits)),
             *(tr("Also enrolled as {0}.").format(person_name(other)) for other in person.joined if other.id),
             self._describe(person.consent),
             *(f"{finger_name(exception.finger)}: {isolated(exception.reason)}" for exception in person.exceptions),
-            tr("Removed prints that can still be brought back: {0}.").format(len(person.removed))
+            tr("Removed prints and photos that can still be brought back: {0}.").format(len(person.removed))
             if person.removed
             else "",
             isolated(person.notes),

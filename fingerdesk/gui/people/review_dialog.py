@@ -3,9 +3,10 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from PySide6.QtWidgets import QDialog, QPushButton, QWidget
+from PySide6.QtWidgets import QBoxLayout, QDialog, QPushButton, QWidget
 
 from fingerdesk.desk.pairing import Pairing
+from fingerdesk.gui.details.photos import PhotoView
 from fingerdesk.gui.widgets.dialogs import show
 from fingerdesk.gui.widgets.parts import STRETCH, Banner, button, column, field, framed, label, row
 from fingerdesk.gui.widgets.views.pairing_view import PairingView
@@ -21,7 +22,13 @@ class Answer(NamedTuple):
 
 class ReviewDialog(QDialog):
     def __init__(
-        self, parent: QWidget, why: str, names: tuple[str, str], pairing: Pairing | None, answers: Sequence[Answer]
+        self,
+        parent: QWidget,
+        why: str,
+        names: tuple[str, str],
+        pairing: Pairing | None,
+        answers: Sequence[Answer],
+        photos: Sequence[bytes | None] = (None, None),
     ) -> None:
         super().__init__(parent)
         self.setWindowTitle(tr("The same person?"))
@@ -30,12 +37,16 @@ class ReviewDialog(QDialog):
         view.hint = tr("There are no prints to compare: one of the two has none.")
         self._reason = field(tr("Reason"), tr("Needed for the answers that are greyed out"))
         sides = zip((tr("Left: {0}"), tr("Right: {0}")), names, strict=True)
-        captions = row(*((label(side.format(name), "heading", wrap=True), 1) for side, name in sides))
+        named = zip((label(side.format(name), "heading", wrap=True) for side, name in sides), photos, strict=True)
+        captions = row(*((row(PhotoView(132, photo), (name, 1)), 1) for name, photo in named))
+        captions.setDirection(
+            QBoxLayout.Direction.RightToLeft if self.isRightToLeft() else QBoxLayout.Direction.LeftToRight
+        )  # as the prints
         reasoning = framed(row(label(tr("&Reason"), of=self._reason), (self._reason, 1)))
         buttons = row(*map(self._button, answers), STRETCH, button(tr("Cancel"), self.reject))
         self.setLayout(column(self.banner, captions, (view, 1), reasoning, buttons, margin=14))
         reasoning.setVisible(any(answer.needs_reason for answer in answers))
-        self.resize(860, 600)
+        self.resize(860, 660 if any(photos) else 600)
         show(self)
         self._reason.setFocus()
         view.show_pairing(pairing)

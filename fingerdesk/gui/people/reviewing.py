@@ -13,7 +13,7 @@ from fingerdesk.gui.people.picker import PersonPicker
 from fingerdesk.gui.people.review_dialog import Answer, ReviewDialog
 from fingerdesk.gui.widgets.dialogs import offer, show_error
 from fingerdesk.gui.widgets.form import Form, Work, ask_reason
-from fingerdesk.gui.widgets.labels import finger_name, moment_in_time, person_name
+from fingerdesk.gui.widgets.labels import fields_in_words, finger_name, moment_in_time, person_name
 from fingerdesk.gui.widgets.parts import chooser
 from fingerdesk.gui.workspace import Workspace
 from fingerdesk.language import tr
@@ -60,7 +60,10 @@ class Review:
         Form(self.parent, self.workspace.errands, tr("Compare"), intro, [picker], prepare, self.compare)
 
     def compare(self, other: Person, concern: Concern | None = None) -> None:
-        def ask(comparison: Comparison) -> None:
+        def read(_: object) -> tuple[Comparison, list[bytes | None]]:
+            return compare_records(desk, person, other), [desk.photo(person), desk.photo(other)]
+
+        def ask(comparison: Comparison, photos: list[bytes | None]) -> None:
             why = [concern.words if concern else "", "" if comparison.common_finger else tr(UNCONFIRMED)]
             why.append(tr("Joining takes the right one into the left. It can be undone."))
             answers = [Answer(tr("Join them"), "call-merge", lambda _: self._join(other), needs_reason=False)]
@@ -71,11 +74,14 @@ class Review:
             if concern and not concern.flag:
                 edit = partial(actions.edit, self.workspace, self.parent, person)
                 answers.append(Answer(tr("Change the left ID…"), "pencil", lambda _: edit(), needs_reason=False))
-            names = person_name(person), person_name(other)
-            ReviewDialog(self.parent, " ".join(filter(None, why)), names, comparison.pairing, answers)
+            definitions = self.workspace.definitions
+            left, right = (
+                f"{person_name(one)}\n{fields_in_words(definitions.named(one))}".strip() for one in (person, other)
+            )
+            ReviewDialog(self.parent, " ".join(filter(None, why)), (left, right), comparison.pairing, answers, photos)
 
         desk, person = self.workspace.desk, self.person
-        self.workspace.errands.run(tr("Comparing"), lambda _: compare_records(desk, person, other), ask)
+        self.workspace.errands.run(tr("Comparing"), read, lambda found: ask(*found))
 
     def _join(self, other: Person) -> None:
         def refused(error: Exception) -> None:

@@ -37,6 +37,7 @@ ADVICE_ICONS = {
 
 class ScannerPanel(QFrame):
     files_wanted = Signal()
+    seen = Signal(object, str)  # the pixels on show, or None, and the advice while a finger is down
 
     def __init__(self, workspace: Workspace, demo: bool) -> None:
         super().__init__()
@@ -86,6 +87,7 @@ class ScannerPanel(QFrame):
                     self._workspace.present(None)
                 self.preview.set_pixels(print_.pixels)
                 self._rate(quality, ADVICE_ICONS[advice], str(advice), good=advice is Advice.GOOD)
+                self.seen.emit(print_.pixels, self.advice.text())
             case Taken(sample, advice):
                 self._take(sample, advice)
             case Missed(refusal):
@@ -102,6 +104,7 @@ class ScannerPanel(QFrame):
             self.preview.set_pixels(reading.picture)
             self._rate(0, "vector-point", tr(NO_IMAGE), good=True)
             self._quality_words.setText(tr("not rated"))
+        self.seen.emit(reading.picture if isinstance(reading, Sample) else None, "")
         self._workspace.present(reading)
 
     def _rate(self, quality: int, icon_name: str, advice: str, *, good: bool) -> None:
@@ -114,6 +117,7 @@ class ScannerPanel(QFrame):
     def _clear_if_none(self) -> None:
         if self._workspace.reading is None:
             self.preview.set_pixels(None)
+            self.seen.emit(None, "")
             self.quality.setValue(0)
             for part in self._quality_words, self._advice_icon, self.advice:
                 part.clear()

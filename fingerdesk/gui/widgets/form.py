@@ -26,7 +26,7 @@ def form_layout(fields: Sequence[QWidget]) -> QFormLayout:
     layout = QFormLayout()
     for entry in fields:
         name = label(entry.accessibleName(), of=entry)
-        name.setMinimumHeight(entry.sizeHint().height())  # level with the field's text
+        name.setMinimumHeight(min(entry.sizeHint().height(), 32))  # level with the field's text
         layout.addRow(name, entry)
     return layout
 

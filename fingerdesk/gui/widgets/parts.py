@@ -106,9 +106,14 @@ def chooser(name: str, choices: dict[str, object]) -> QComboBox:
 
 
 def pixmap(pixels: Array) -> QPixmap:
-    """From 8-bit grey or RGBA."""
+    """From 8-bit grey, RGB or RGBA."""
     pixels = np.ascontiguousarray(pixels)
-    kind = QImage.Format.Format_Grayscale8 if pixels.ndim == 2 else QImage.Format.Format_RGBA8888
+    kinds = {
+        (): QImage.Format.Format_Grayscale8,
+        (3,): QImage.Format.Format_RGB888,
+        (4,): QImage.Format.Format_RGBA8888,
+    }
+    kind = kinds[pixels.shape[2:]]
     return QPixmap.fromImage(QImage(pixels.data, pixels.shape[1], pixels.shape[0], pixels.strides[0], kind).copy())
 
 
@@ -125,21 +130,24 @@ def isolated(text: str) -> str:
 class Banner(QFrame):
     """An outcome in words, colour and icon."""
 
-    def __init__(self) -> None:
+    def __init__(self, *, large: bool = False) -> None:
         super().__init__()
-        self._icon = QLabel()
-        self.title, self.detail = label(role="title", wrap=True), label(wrap=True)
+        self._icon, self._icon_size = QLabel(), 110 if large else 44
+        self.title = label(role="far-title" if large else "title", wrap=True)
+        self.detail = label(role="far" if large else "", wrap=True)
         self.actions_row = row()
         self.setLayout(
             row(self._icon, (column(self.title, self.detail, spacing=0), 1), self.actions_row, margin=10, spacing=12)
         )
 
     def announce(self, tone: str, icon_name: str, title: str, detail: str = "") -> None:
-        self._icon.setPixmap(icon(icon_name, TONES[tone]).pixmap(44, 44))
+        """A tone that begins with "solid-" fills the banner."""
+        self._icon.setPixmap(icon(icon_name, TONES.get(tone, "white")).pixmap(self._icon_size))
         self.title.setText(title)
         self.detail.setText(detail)
         self.setAccessibleName(f"{title}. {detail}")
-        set_tone(self, tone)
+        for part in self, self.title, self.detail:
+            set_tone(part, tone if part is self else "" if tone in TONES else "on-solid")
 
 
 class EmptyState(QWidget):

@@ -20,6 +20,7 @@ from fingerdesk.language import tr
 Index = QModelIndex | QPersistentModelIndex
 Columns = Mapping[str, Callable[[Any], object]]  # heading -> what a row shows under it
 ROOT = QModelIndex()
+ROOM, WIDE = 84, 24  # characters
 
 
 class Number(NamedTuple):
@@ -84,10 +85,7 @@ class Table(QTableView):
         self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 8)
         self.horizontalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
         self.horizontalHeader().setHighlightSections(False)
-        for section, width in enumerate(widths):
-            self.setColumnWidth(section, self.fontMetrics().horizontalAdvance("0" * width) + 12)
-            if not width:
-                self.horizontalHeader().setSectionResizeMode(section, QHeaderView.ResizeMode.Stretch)
+        self._set_widths(widths)
         self.selectionModel().selectionChanged.connect(lambda: self.chosen.emit(self.current))
         add_action(self, tr("Copy the table"), "content-copy", self.copy)
         add_action(self, tr("Export the table…"), "table-arrow-right", self.export)
@@ -105,6 +103,41 @@ class Table(QTableView):
         self._model.beginResetModel()
         self._model.rows = rows
         self._model.endResetModel()
+
+    def keep_place(self, rows: Sequence[Any], key: Callable[[Any], object]) -> None:
+        """New rows, scrolled as far as the old, and with the same one chosen."""
+        chosen, scrolled = self.current, self.verticalScrollBar().value()
+        self.set_rows(rows)
+        self.choose(chosen, key)
+        self.doItemsLayout()
+        self.verticalScrollBar().setValue(scrolled)
+
+    def choose(self, row: Any, key: Callable[[Any], object]) -> None:
+        if row is not None and key(row) in (keys := list(map(key, self.rows))):
+            self.selectRow(keys.index(key(row)))
+        else:
+            self.chosen.emit(None)
+
+    def set_columns(self, columns: Columns, widths: Sequence[int]) -> None:
+        self._model.beginResetModel()
+        self._model.headings, self._model.cells = list(columns), list(columns.values())
+        self._model.endResetModel()
+        self._set_widths(widths)
+
+    def _set_widths(self, widths: Sequence[int]) -> None:
+        """Where the others leave little room, the table scrolls."""
+        modes, cramped = QHeaderView.ResizeMode, sum(widths) > ROOM
+        for section, width in enumerate(widths):
+            self.horizontalHeader().setSectionResizeMode(
+                section, modes.Interactive if width or cramped else modes.Stretch
+            )
+            if width or cramped:
+                self.setColumnWidth(section, self.fontMetrics().horizontalAdvance("0" * (width or WIDE)) + 12)
+
+    @property
+    def rows_on_show(self) -> Sequence[Any]:
+        first = max(self.rowAt(0), 0)
+        return self.rows[first : first + self.viewport().height() // self.verticalHeader().defaultSectionSize() + 2]
 
     def fit_rows(self, count: int) -> None:
         self.setFixedHeight((count + 1) * self.verticalHeader().defaultSectionSize() + 6)

@@ -41,6 +41,9 @@ QTabBar::tab:selected { color: $text; border-bottom-color: $accent; }
 QTabBar::tab:hover, QTabBar::tab:focus { color: $accent; }
 QLabel[role="heading"] { font-weight: 600; }
 QLabel[role="title"] { font-size: 16pt; font-weight: 600; }
+QLabel[role="far-title"] { font-size: 44pt; font-weight: 700; }
+QLabel[role="far"] { font-size: 22pt; }
+QLabel[tone="on-solid"] { color: white; }
 QLabel[role="muted"], QStatusBar QLabel { color: $muted; }
 QPushButton { padding: 5px 12px; background: $card; border: 1px solid $line; border-radius: 6px; }
 QPushButton:hover, QPushButton:focus { border-color: $accent; }
@@ -70,6 +73,7 @@ QDialogButtonBox { dialogbuttonbox-buttons-have-icons: 0; }
 """)
 TONE_STYLE = Template("""
 QFrame[tone="$tone"] { background: $tint; border: 1px solid $colour; border-radius: 8px; }
+QFrame[tone="solid-$tone"] { background: $deep; border-radius: 8px; }
 QProgressBar[tone="$tone"]::chunk { background: $colour; }
 """)
 PALETTE_ROLES = {
@@ -110,7 +114,12 @@ def apply_theme(choice: str) -> None:
     app.setStyle("Fusion")
     app.setPalette(palette)
     tones = (
-        TONE_STYLE.substitute(tone=tone, colour=colour, tint=tinted(colour, 30).name(QColor.NameFormat.HexArgb))
+        TONE_STYLE.substitute(
+            tone=tone,
+            colour=colour,
+            deep=QColor(colour).darker(125).name(),
+            tint=tinted(colour, 30).name(QColor.NameFormat.HexArgb),
+        )
         for tone, colour in TONES.items()
     )
     app.setStyleSheet(STYLE.substitute(colours, accent=ACCENT, grey=GREY) + "".join(tones))

@@ -19,7 +19,7 @@ from fingerdesk.registry.accounts.operators import share_new_key
 from fingerdesk.registry.encoding import Absent, Row, encode_history, encode_row
 from fingerdesk.registry.keyring import Keyring
 from fingerdesk.registry.schema import histories, people, person_secrets, state, visits
-from fingerdesk.registry.visits import visit_row
+from fingerdesk.registry.visit_rows import visit_row
 
 ONE_ENROLLMENT = timedelta(milliseconds=3)  # impressions stamped closer together than this were saved together
 BATCH = 1000  # rows

@@ -1,0 +1,1 @@
+"""The Events tab, and admission wherever it is shown."""
