@@ -2,6 +2,8 @@ import json
 import os
 import sys
 import threading
+import time
+from datetime import datetime
 from typing import NamedTuple
 
 import pytest
@@ -95,3 +97,25 @@ def fingerdesk(monkeypatch, capsys, location, tmp_path):
         monkeypatch.delenv(name, raising=False)
     monkeypatch.chdir(tmp_path)
     return run
+
+
+@pytest.fixture
+def clock(monkeypatch):
+    """Sets the time that records get, as the clocks of Paris show it."""
+
+    class Clock(datetime):
+        shown = datetime.now().astimezone()
+
+        @classmethod
+        def now(cls, tz=None):
+            return cls.shown.astimezone(tz)
+
+    def set_to(text):
+        Clock.shown = datetime.fromisoformat(text).astimezone()
+
+    with monkeypatch.context() as patched:
+        patched.setenv("TZ", "CET-1CEST,M3.5.0,M10.5.0/3")
+        patched.setattr("fingerdesk.model.records.datetime", Clock)
+        time.tzset()
+        yield set_to
+    time.tzset()

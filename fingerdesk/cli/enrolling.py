@@ -8,12 +8,15 @@ import typer
 from fingerdesk.cli.options import (
     DistinctIdOption,
     DpiOption,
+    FieldsOption,
     IdOption,
     ImagesArgument,
     JsonOption,
     OverrideOption,
+    PhotoOption,
     RegistryOption,
     SizeOption,
+    field_values,
     hinting,
     location,
     named_finger,
@@ -53,6 +56,8 @@ def enroll(
         str, typer.Option(help="Such as right-index or left-thumb; or right-four, left-four, thumbs or card.")
     ] = "unknown",
     missing: Annotated[list[str] | None, typer.Option(metavar="FINGER", help="A finger that the slap lacks.")] = None,
+    fields: FieldsOption = None,
+    photo: PhotoOption = None,
     same_person: Annotated[
         bool, typer.Option("--same-person", help="Confirm that a new finger is the ID's holder's.")
     ] = False,
@@ -81,7 +86,9 @@ def enroll(
 
     slap = next((kind for kind in Slap if kind.value == finger), None)
     position, absent = named_finger("unknown" if slap else finger), [named_finger(one) for one in missing or ()]
-    options = EnrollmentOptions(same_person=same_person, retake=retake, distinct_id=distinct_id)
+    options = EnrollmentOptions(
+        same_person=same_person, retake=retake, distinct_id=distinct_id, fields=field_values(fields), photo=photo
+    )
     options["consent"] = Consent(True, consent, guardian) if consent or guardian else None
     if reason is not None:
         options["override"] = reason

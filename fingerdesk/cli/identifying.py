@@ -58,7 +58,7 @@ def identify(
     from fingerdesk.desk.identification.searching import deciding_finger
     from fingerdesk.methods import MATCHER
     from fingerdesk.methods.sample import Refusal, Sample
-    from fingerdesk.model.verdict import Verdict
+    from fingerdesk.model.verdict import Decision, Verdict
     from fingerdesk.runtime import in_parallel
 
     purpose = PurposeOptions(visit=visit, event=event, override=override)
@@ -73,7 +73,7 @@ def identify(
         )
         for reading in readings:
             if isinstance(reading, Refusal):
-                refused, verdict = True, Verdict.unusable(reading.code, reading.reason)
+                verdict = Verdict.unusable(reading.code, reading.reason)
                 poll = verdict.poll
             else:
                 verdict = next(verdicts)
@@ -82,6 +82,7 @@ def identify(
                     if voter is MATCHER
                     else desk.poll(deciding_finger(reading, verdict), voter, k, progress)
                 )
+            refused |= verdict.decision is Decision.UNUSABLE
             shown = desk.definitions().named(verdict.person, only_shown=True) if verdict.person else {}
             report_verdict(as_json, reading.source, verdict, poll, shown)
     raise typer.Exit(refused)

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 commands = typer.Typer()
 
-MEANINGS = "What a roster's column holds: id, name, notes, image, finger or ignored."
+MEANINGS = "What a roster's column holds: id, name, notes, image, finger, field, photo or ignored."
 PATTERN = "How a folder's paths are read, such as {person}_{finger}_{impression} or {person}/*."
 NAMES_SHOWN = 5
 
@@ -31,7 +31,7 @@ def import_(
     name: Annotated[str, typer.Option(help="Likewise, the person's name.")] = "",
     sheet: Annotated[str | None, typer.Option(help="The worksheet, where several hold IDs.")] = None,
     encoding: Annotated[str | None, typer.Option(help="A CSV file's, such as cp1250.")] = None,
-    update: Annotated[bool, typer.Option("--update", help="Apply a roster's corrected names and notes.")] = False,
+    update: Annotated[bool, typer.Option("--update", help="Apply a roster's corrections.")] = False,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Say what would be done, and save nothing.")] = False,
     dpi: DpiOption = None,
     size: SizeOption = None,

@@ -58,7 +58,7 @@ def write_workbook(path: Path, sheets: Mapping[str, Rows], inputs: Iterable[Path
                     if not isinstance(cell, str):
                         sheet.write(number, column, cell)
                     elif cell.startswith("<r>"):  # which the library would take for its own markup
-                        sheet.write_rich_string(number, column, cell[0], cell[1:], text)
+                        sheet.write_rich_string(number, column, cell[0], cell[1], cell[2:], text)
                     elif cell:
                         sheet.write_string(number, column, cell, text if number else heading)
             for column, width in widths.items():

@@ -70,6 +70,7 @@ def clean_field_name(text: str) -> str:
     return name
 
 
+@lru_cache(4 * MOST_FIELDS)
 def field_key(name: str) -> str:
     """Two desks that each make a field of one name have made the same field."""
     return fold(clean_field_name(name))

@@ -20,6 +20,9 @@ def test_a_slap_is_enrolled_by_its_name_and_identified_as_one_touch(fingerdesk, 
     (line,) = fingerdesk("identify", again, "--json").lines
     assert (line["image"], line["person"], len(desk.visits("7"))) == (str(again), "7", 1)
     assert fingerdesk("verify", "--id", "7", again).status == 0
+    both = saved(tmp_path / "both.png", slap(THUMBS, touch=2))
+    assert fingerdesk("identify", both, "--json").lines[0]["person"] == "7"
+    assert fingerdesk("verify", "--id", "7", both).status == 0
     stranger = saved(tmp_path / "left.png", slap(LEFT))
     assert fingerdesk("identify", stranger, "--json").lines[0]["decision"] == "no-match"
     assert fingerdesk("verify", "--id", "7", stranger).status == 1
@@ -44,3 +47,4 @@ def test_one_image_with_two_peoples_fingers_names_neither(fingerdesk, desk, tmp_
     )
     loose = np.hstack([slap(RIGHT, (2, 4, 5))[:, 300:800], slap(RIGHT, (2, 3, 5))[:, 600:1100]])
     assert fingerdesk("identify", saved(tmp_path / "loose.png", loose), "--json").lines[0]["decision"] == "unusable"
+    assert fingerdesk("verify", "--id", "13", tmp_path / "loose.png").status == 1

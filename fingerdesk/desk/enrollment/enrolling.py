@@ -29,6 +29,7 @@ class EnrollmentOptions(TypedDict, total=False):
     exceptions: Sequence[BiometricException]  # for fingers that gave no print
     notes: str
     fields: Mapping[str, str]  # by name; a new name makes a field
+    only_blanks: bool  # the values that the record has in them stay
     photo: PhotoSource | None
     same_person: bool | Person  # the operator vouches that the ID's record, or the one that they saw, is this person's
     retake: bool  # the new impressions replace the record's earlier ones of the same fingers
@@ -75,6 +76,8 @@ def enroll(
             groups, replaced = retaken(holder, groups, derivation)
         prints, new_images = _placed(person, groups, derivation), {one.digest for group in groups for one in group}
         fields, new_fields = field_values(ledger, options.get("fields", {}))
+        if options.get("only_blanks"):
+            fields = {key: value for key, value in fields.items() if key not in person.fields}
         changed = {Detail.FIELD.of(key): value for key, value in fields.items() if value != person.fields.get(key, "")}
         replacing, photos = photographing(derivation, person, photo)
         parts = combined(

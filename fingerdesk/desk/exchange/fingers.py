@@ -46,11 +46,11 @@ def read_fingers(
 
 
 def read_probe(path: str | Path, read_options: ReadOptions = AS_FOUND) -> Sample | Refusal:
-    """A print, or all the fingers of a slap, a card or a record. Two loose prints on a page may be two people's."""
+    """A print, or all the fingers of a slap, a card or a record."""
     reading = read_or_refuse(path, read_options)
     if isinstance(reading, Refusal) and reading.code == SEVERAL:
         fingers = [one for one in read_fingers(path, read_options) if isinstance(one, Sample)]
-        if len(fingers) > 2 or any(one.finger for one in fingers):
+        if len(fingers) > 1 or any(one.finger for one in fingers):
             return replace(Sample.of_slap(fingers), source=str(path))
     return reading
 

@@ -1,6 +1,7 @@
 """From a print to a verdict. Nothing here writes."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from fingerdesk.desk.ledger.ledger import Ledger
 from fingerdesk.language import tr
@@ -26,10 +27,20 @@ def search(ledger: Ledger, sample: Sample, k: int, doubt: Verdict | None, earlie
     for finger in (fingers := sample.fingers):
         verdicts.append(_search_finger(ledger, finger, k, doubt, earlier, len(fingers)))
         doubt = verdicts[-1] if verdicts[-1].awaits_second_finger else doubt
-    best = _surest(verdicts)
+    best = _of_all(fingers, verdicts)
     if best.person and any(other.code == Ground.ANOTHER_PERSON or _rules_out(other, best.person) for other in verdicts):
         return verdict_on(Ground.ANOTHER_PERSON, [best.person], best.poll, best.probe, "")
     return best
+
+
+def _of_all(fingers: Sequence[Sample], verdicts: Sequence[Verdict]) -> Verdict:
+    """Two unnamed prints on a page may be two people's. They are one's thumbs only if both say so."""
+    best = _surest(verdicts)
+    loose = len(fingers) == 2 and not any(one.finger for one in fingers)
+    if not loose or all(one.person and best.person and one.person.key == best.person.key for one in verdicts):
+        return best
+    words = tr("The image holds two prints that are not known to be one person's. Save each in a file of its own.")
+    return replace(Verdict.unusable("several-prints", words), poll=best.poll)
 
 
 def _surest(verdicts: Sequence[Verdict]) -> Verdict:
@@ -94,7 +105,8 @@ def check_claim(ledger: Ledger, sample: Sample, person: Person) -> Verdict:
     if not len(gallery):
         raise FingerdeskError("no-prints", tr("{0} has no prints enrolled.").format(person.label))
     least = threshold(len(gallery) * len(sample.fingers))
-    return _surest([_check_finger(ledger, finger, person, gallery, least) for finger in sample.fingers])
+    fingers = sample.fingers
+    return _of_all(fingers, [_check_finger(ledger, finger, person, gallery, least) for finger in fingers])
 
 
 def _check_finger(ledger: Ledger, sample: Sample, person: Person, gallery: Gallery, least: float) -> Verdict:

@@ -50,7 +50,7 @@ def field_values(ledger: Ledger, given: Mapping[str, str]) -> tuple[dict[str, st
     for name, text in given.items():
         field = definitions.fields.get(field_key(name)) or Field(clean_field_name(name))
         values[field.key] = field.cleaned(text)
-        new += [field] if field.key not in definitions.fields and values[field.key] else []
+        new += [field] if field.key not in definitions.fields else []
     return values, definitions.of_fields(new)
 
 

@@ -1,6 +1,7 @@
 """Rosters: which row holds the headings, what each column means, and who is on each row."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -11,7 +12,7 @@ from fingerdesk.files.encoded import decoded_cell
 from fingerdesk.files.finger_names import finger_of, named_finger
 from fingerdesk.files.positions import Slap
 from fingerdesk.files.rosters.delimited import read_delimited
-from fingerdesk.files.rosters.encodings import UNICODE, is_misread, wrong_encoding
+from fingerdesk.files.rosters.encodings import UNICODE, has_misread_word, is_misread, wrong_encoding
 from fingerdesk.files.rosters.headings import find_columns
 from fingerdesk.files.rosters.meanings import OWN_NUMBERING, Meaning, guess_meanings, name_part, words_of
 from fingerdesk.files.rosters.number_formats import ALTERED, UNSAVED
@@ -50,6 +51,8 @@ class RosterRow(NamedTuple):
     notes: str
     images: list[RosterImage]
     fault: str  # empty in a good row
+    fields: dict[str, str]  # by heading
+    photo: Path | bytes | None
 
 
 @dataclass(frozen=True)
@@ -76,7 +79,7 @@ class Roster:
 
     def with_columns(self, columns: Mapping[int, Meaning]) -> "Roster":
         """A new ID column replaces the guessed one. A doubt ends with its answer, or when no column is left in it."""
-        kept = [Meaning.IGNORED if m is Meaning.ID and m in columns.values() else m for m in self.meanings]
+        kept = [Meaning.FIELD if m is Meaning.ID and m in columns.values() else m for m in self.meanings]
         doubts = {m: left for m, could in self.doubts.items() if (left := [c for c in could if c not in columns])}
         return replace(
             self,
@@ -99,6 +102,9 @@ class Roster:
             ids = (cell for cells in self.sheet.rows for c in self._columns[Meaning.ID] for cell in cells[c : c + 1])
             if name := next(filter(is_misread, self.accented_names()), next((i for i in ids if "\ufffd" in i), "")):
                 raise wrong_encoding(name, self.sheet.encoding)
+            cells = (cell for row in self.sheet.rows for c in self._columns[Meaning.FIELD] for cell in row[c : c + 1])
+            if value := next((cell for cell in cells if not cell.isascii() and has_misread_word(cell)), ""):
+                raise wrong_encoding(_shortened(value), self.sheet.encoding)
         if self.meanings.count(Meaning.ID) != 1:
             could = self._listed(self.doubts.get(Meaning.ID) or range(len(self.headings)))
             raise FingerdeskError("id-column-needed", tr("Say which one column holds the IDs: {0}.").format(could))
@@ -121,6 +127,15 @@ class Roster:
         return {meaning: [column for column in ordered if self.meanings[column] is meaning] for meaning in Meaning}
 
     @cached_property
+    def _field_names(self) -> dict[int, str]:
+        """A heading that comes again is numbered."""
+        seen, names = Counter[str](), {}
+        for column in sorted(self._columns[Meaning.FIELD]):
+            seen[key := fold(heading := " ".join(MARKS.sub("", self.headings[column]).split()))] += 1
+            names[column] = heading + f" ({seen[key]})" * (seen[key] > 1)
+        return names
+
+    @cached_property
     def _numbers_are_iso(self) -> bool:
         """Other systems count fingers from 0, and in orders of their own."""
         return all(
@@ -134,7 +149,8 @@ class Roster:
         beneath = {  # of a cell that is merged downwards
             (row, merge.left): merge.top
             for merge in self.sheet.merges
-            if merge.top >= self.first_row and merge.left in self._columns[Meaning.ID] + self._columns[Meaning.NAME]
+            if merge.top >= self.first_row
+            and merge.left in [*self._columns[Meaning.ID], *self._columns[Meaning.NAME], *self._field_names]
             for row in range(merge.top + 1, min(merge.bottom + 1, len(self.sheet.rows)))
         }
         seen: dict[str, RosterRow] = {}
@@ -186,7 +202,9 @@ class Roster:
         person_id, name, notes = [MARKS.sub("", one) for one in (person_id, name, text(Meaning.NOTES))]
         if len(person_id) > LONGEST_ID or len(name) > LONGEST_NAME:
             person_id, name, fault = _shortened(person_id), _shortened(name), tr("The ID or the name is too long.")
-        return RosterRow(number, person_id, name, notes, images, fault)
+        fields = {name: _value(cells[column]) for column, name in self._field_names.items()}
+        photo = next((self._file(cells[c]) for c in self._columns[Meaning.PHOTO] if cells[c] not in NOTHING), None)
+        return RosterRow(number, person_id, name, notes, images, fault, fields, photo)
 
     def _file(self, cell: str) -> Path | bytes:
         """What is too long for a path is taken as the file itself, so that no message shows it."""
@@ -228,6 +246,12 @@ def _clash(first: RosterRow, row: RosterRow) -> str:
 
 def _shortened(text: str, times: int = 1) -> str:
     return text if len(text) <= times * LONGEST_SHOWN else f"{text[: LONGEST_SHOWN // 2]}…"
+
+
+def _value(cell: str) -> str:
+    """An error is blank, or everyone with one would be a household. A date has no time unless it was given one."""
+    text = MARKS.sub("", cell).removesuffix(" 00:00:00") if cell.startswith(ALTERED) else cell
+    return "" if text in NOTHING or ERROR.fullmatch(text) else _unguarded(text)
 
 
 def _unguarded(cell: str) -> str:

@@ -48,6 +48,13 @@ def is_misread(name: str) -> bool:
     return any(kind[0] not in "LMZ" and kind != "Cf" for kind in kinds) or bool(MISPLACED.search(name))
 
 
+def has_misread_word(text: str) -> bool:
+    """For text that may rightly hold symbols, though not between letters."""
+    return "\ufffd" in text or any(
+        is_misread(middle) for middle in re.findall(r"(?<=[a-z])[^\x00-\x7f]+(?=[a-z])", text)
+    )
+
+
 def wrong_encoding(name: str, encoding: str) -> FingerdeskError:
     words = tr(
         "Read as {0}, a name comes out as '{1}', so the file has another encoding. "

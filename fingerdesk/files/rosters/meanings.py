@@ -22,6 +22,8 @@ class Meaning(StrEnum):
     NOTES = "notes"
     IMAGE = "image"  # a file's path, or a print in base64 or hex
     FINGER = "finger"
+    FIELD = "field"  # under its heading
+    PHOTO = "photo"  # likewise a path or the file, of a picture of the person
 
 
 class Claim(IntEnum):
@@ -76,7 +78,10 @@ LOCAL_IDS = _words(
 )
 PRINT = _words("image images file filename print prints fingerprint fingerprints fp scan path template fmd tmp")
 OWN_NUMBERING = _words("id index idx")  # "Finger ID" counts fingers in its maker's own way
-NOT_PRINT = _words("photo photograph picture face portrait avatar signature iris password hash token")
+PHOTO = _words("photo photos photograph picture pic face portrait avatar foto fotografia zdjecie фото صورة الصورة")
+SECRET = _words("signature iris password passwd pwd passphrase hash token")  # never kept unasked
+NOT_PRINT = PHOTO | SECRET
+OWN_EXPORT = [_words("fingers"), _words("impressions"), _words("consent")]  # what our list of people adds
 NOTES = _words("note notes remark remarks comment comments")
 GLUED = re.compile(
     rf"\b({'|'.join(PERSON | OTHERS | ENROLLMENT | PAPERS | ADJECTIVES | WHOLE)})(name|id|no|nr|number|nummer|code)\b"
@@ -128,6 +133,15 @@ def guess_meanings(columns: Sequence[Column]) -> Guess:
             meanings = [meaning if place in places else other for place, other in enumerate(meanings)]
         elif places:
             doubts[meaning] = places
+    counted = OWN_EXPORT if all(words in free.values() for words in OWN_EXPORT) else []
+    for place, words in free.items():
+        if (
+            meanings[place] is Meaning.IGNORED
+            and columns[place].heading
+            and not words & SECRET
+            and words not in counted
+        ):
+            meanings[place] = Meaning.FIELD
     return Guess(meanings, doubts)
 
 
@@ -135,6 +149,8 @@ def _by_content(column: Column) -> Meaning:
     words = set(words_of(column.heading)) - PERSON - FILLERS
     about_prints = bool(words & (PRINT | {"finger"}) or named_finger(column.heading))
     named_index = words_of(column.heading)[-2:] == ["index", "finger"]
+    if words & PHOTO and any(_is_print(cell, True) for cell in column.cells):
+        return Meaning.IMAGE if words & {"finger", "fingerprint"} or named_finger(column.heading) else Meaning.PHOTO
     if not words & NOT_PRINT and any(_is_print(cell, about_prints) for cell in column.cells):
         return Meaning.IMAGE
     if "finger" in words and words <= NUMBER | OWN_NUMBERING | {"finger", "position", "name"} and not named_index:

@@ -121,7 +121,7 @@ def _ods_text(cell: Element) -> str:
         gap.text = " "
     lines, kind = ["".join(line.itertext()) for line in cell.findall(f"{TEXT}p")], cell.get(f"{OFFICE}value-type")
     if kind in ("date", "time") or "error" in cell.attrib.values():
-        return ALTERED + " ".join(lines)
+        return ALTERED + (cell.get(f"{OFFICE}date-value", "").replace("T", " ") or " ".join(lines))
     if kind == "float" and not re.fullmatch(r"[^.,]*\d[^.,]*", "".join(lines)):  # decimals or thousands
         return shown(float(cell.get(f"{OFFICE}value", 0)))
     return UNSAVED if cell.get(f"{TABLE}formula") and not (lines or kind) else "\n".join(lines)

@@ -54,6 +54,7 @@ class EventsTab(QWidget):
         self._titles = tr("Came"), tr("Not come"), tr("Turned away")
         self._tables = [Table(title, {}, [], tr("Nobody.")) for title in self._titles]
         self._pages = pages(dict(zip(self._titles, self._tables, strict=True)))
+        self._search.setMinimumWidth(240)
         self._pages.setCornerWidget(self._search)
         self._for_person = [
             button(

@@ -10,17 +10,15 @@ from fingerdesk.desk.exchange.fingers import shows_several
 from fingerdesk.files import rosters
 from fingerdesk.files.contents import ENDINGS, file_holds_prints
 from fingerdesk.gui.exchange.folder_dialog import FolderDialog
-from fingerdesk.gui.exchange.person_files import TRANSACTION_ENDINGS, ask_raw_size, choose_record, import_person_file
+from fingerdesk.gui.exchange.person_files import TRANSACTION_ENDINGS, choose_record, import_person_file
 from fingerdesk.gui.exchange.roster_dialog import choose_roster, preview_roster
 from fingerdesk.gui.exchange.slap_dialog import SlapDialog, TakeSlap
 from fingerdesk.gui.widgets.dialogs import choose_file, choose_files, choose_folder, show
 from fingerdesk.gui.widgets.jobs import Lane
-from fingerdesk.gui.widgets.menu_items import menu_choices, menu_item
+from fingerdesk.gui.widgets.menu_items import menu_item
 from fingerdesk.gui.workspace import Workspace
 from fingerdesk.language import tr
 from fingerdesk.methods.sample import Sample
-
-RESOLUTIONS = 300, 500, 512, 569, 600, 1000, 1200  # dpi
 
 
 class FileOpener:
@@ -50,15 +48,6 @@ class FileOpener:
         )
         menu_item(menu, tr("Import ro&ster…"), partial(choose_roster, workspace, window), "Ctrl+R")
         menu_item(menu, tr("Import &ANSI/NIST or ISO file…"), partial(choose_record, workspace, window))
-
-    def add_read_options(self, menu: QMenu) -> None:
-        workspace = self._workspace
-        resolutions: dict[str, object] = {
-            tr("As tagged or measured"): None,
-            **{tr("{0} dpi").format(dpi): dpi for dpi in RESOLUTIONS},
-        }
-        menu_choices(menu.addMenu(tr("Image &resolution")), resolutions, None, lambda dpi: workspace.state(dpi=dpi))
-        menu_item(menu, tr("Ra&w image size…"), partial(ask_raw_size, workspace, self._window))
 
     def import_folder(self, folder: Path) -> None:
         show(FolderDialog(self._workspace, self._window, folder))

@@ -10,7 +10,7 @@ from fingerdesk.files.contents import Contents, read_contents
 from fingerdesk.gui.exchange.import_report import run_import
 from fingerdesk.gui.widgets.dialogs import choose_file
 from fingerdesk.gui.widgets.form import Form, ignoring_progress
-from fingerdesk.gui.widgets.parts import field, isolated, number
+from fingerdesk.gui.widgets.parts import field, isolated
 from fingerdesk.gui.workspace import Workspace
 from fingerdesk.language import tr
 
@@ -42,19 +42,3 @@ def import_person_file(workspace: Workspace, parent: QWidget, path: Path) -> Non
         )
 
     workspace.errands.run(tr("Reading"), lambda _: read_contents(path, workspace.read_options), ask)
-
-
-def ask_raw_size(workspace: Workspace, parent: QWidget) -> None:
-    sides = [number(side, 32, 6000, suffix=tr(" px")) for side in workspace.read_options.raw_size or (300, 400)]
-    for side, name in zip(sides, (tr("Width"), tr("Height")), strict=True):
-        side.setAccessibleName(name)
-    intro = tr("A file of no known format is then read as grey pixels of 4, 8 or 16 bits, row by row.")
-    Form(
-        parent,
-        workspace.errands,
-        tr("Use"),
-        intro,
-        sides,
-        lambda: ignoring_progress(tuple, [s.value() for s in sides]),
-        lambda size: workspace.state(raw_size=size),
-    )

@@ -101,7 +101,16 @@ class RosterDialog(Preview):
         self._offer_columns(rosters[0])
 
     def _offer_columns(self, roster: Roster) -> None:
-        names = tr("Ignore"), tr("ID"), tr("Name"), tr("Notes"), tr("Print"), tr("Finger")
+        names = (
+            tr("Ignore"),
+            tr("ID"),
+            tr("Name"),
+            tr("Notes"),
+            tr("Fingerprint"),
+            tr("Finger"),
+            tr("Field"),
+            tr("Photo"),
+        )
         grid, self._boxes = QGridLayout(holder := QWidget()), []
         grid.setContentsMargins(0, 0, 0, 0)
         for place, heading in enumerate(roster.headings):

@@ -136,9 +136,8 @@ class Banner(QFrame):
         self.title = label(role="far-title" if large else "title", wrap=True)
         self.detail = label(role="far" if large else "", wrap=True)
         self.actions_row = row()
-        self.setLayout(
-            row(self._icon, (column(self.title, self.detail, spacing=0), 1), self.actions_row, margin=10, spacing=12)
-        )
+        words = column(STRETCH, self.title, self.detail, STRETCH, spacing=8 * large)
+        self.setLayout(row(self._icon, (words, 1), self.actions_row, margin=10, spacing=12))
 
     def announce(self, tone: str, icon_name: str, title: str, detail: str = "") -> None:
         """A tone that begins with "solid-" fills the banner."""

@@ -21,7 +21,7 @@ from fingerdesk.files.contents import AS_FOUND, ReadOptions, read_contents
 from fingerdesk.files.positions import Slap
 from fingerdesk.files.rosters import Roster
 from fingerdesk.language import tr
-from fingerdesk.model.errors import FingerdeskError
+from fingerdesk.model.errors import FingerdeskError, RegistryError
 from fingerdesk.model.prints import Finger
 from fingerdesk.runtime import Progress, in_parallel, no_progress
 
@@ -71,13 +71,15 @@ def import_roster(
 ) -> Iterator[ImportLine]:
     """A line for each bad row, then one for each image, or for each row that names none.
 
-    With `update`, the roster's names and notes replace the registry's.
+    With `update`, the roster's names, notes, fields and photos replace the registry's.
     """
 
     def enroll(applicant: Applicant, reads: list[Read]) -> Iterable[ImportLine]:
         if correction := corrections.get(applicant.id):
-            return _corrected(desk, applicant, reads, correction, update)
-        return enroll_applicant(desk, applicant, reads)
+            yield from _corrected(desk, applicant, reads, correction, update)
+        else:
+            yield from enroll_applicant(desk, applicant, reads)
+        yield from _photographed(desk, applicant, update)
 
     rows, applicants = list(roster.rows()), dict[str, Applicant]()
     corrections = find_corrections(desk, rows)
@@ -87,6 +89,8 @@ def import_roster(
             yield ImportLine(place, row.id, Outcome.REFUSED, row.fault, "bad-row")
             continue
         applicant = applicants.setdefault(row.id, Applicant(row.id, row.name, row.notes, place))
+        applicant.fields |= {name: text for name, text in row.fields.items() if not applicant.fields.get(name)}
+        applicant.photo = applicant.photo or row.photo
         for finger, heading, file, number in row.images:
             name = str(file) if isinstance(file, Path) else f"{place}, {heading}"
             applicant.sources.append(Source(name, file, finger, place=place, number=number))
@@ -103,11 +107,24 @@ def _corrected(
     lines = list(enroll_applicant(desk, applicant, reads)) if reads or update else []
     yield from (line for line in lines if reads or line.outcome is Outcome.REFUSED)
     if update and not any(line.code in ("id-in-use", "fingers-differ", "already-enrolled") for line in lines):
-        desk.edit(applicant.id, name=correction.name, notes=correction.notes)
+        desk.edit(applicant.id, name=correction.name, notes=correction.notes, fields=correction.fields)
         yield ImportLine(applicant.row, applicant.id, Outcome.UPDATED, correction.words)
     else:
         words = tr("The record says otherwise, and was left as it is. {0}").format(correction.words)
         yield ImportLine(applicant.row, applicant.id, Outcome.REFUSED, words, "details-differ")
+
+
+def _photographed(desk: Desk, applicant: Applicant, update: bool) -> Iterator[ImportLine]:
+    """A photo that cannot be kept does not keep the person out."""
+    if applicant.photo and (person := applicant.person) and (update or not person.photo):
+        source = str(applicant.photo) if isinstance(applicant.photo, Path) else tr("{0}, photo").format(applicant.row)
+        try:
+            if desk.edit(person, photo=applicant.photo).photo != person.photo:
+                yield ImportLine(source, applicant.id, Outcome.UPDATED if person.photo else Outcome.ENROLLED)
+        except RegistryError:
+            raise
+        except FingerdeskError as error:
+            yield ImportLine(source, applicant.id, Outcome.REFUSED, str(error), error.code)
 
 
 def import_record(
@@ -170,7 +187,7 @@ def _import(
 
 
 def _groups(applicants: list[Applicant]) -> Iterator[list[Applicant]]:
-    """People without prints are quick to save, so many share a transaction."""
-    for printed, run in groupby(applicants, lambda applicant: bool(applicant.sources)):
+    """People without prints or a photo are quick to save, so many share a transaction."""
+    for printed, run in groupby(applicants, lambda applicant: bool(applicant.sources or applicant.photo)):
         alike, size = list(run), 1 if printed else ROWS_AT_ONCE
         yield from (alike[start : start + size] for start in range(0, len(alike), size))

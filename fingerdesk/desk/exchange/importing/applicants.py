@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import NamedTuple
 
 from fingerdesk.desk.desk import Desk
@@ -12,6 +13,7 @@ from fingerdesk.language import tr
 from fingerdesk.methods.sample import Refusal, Sample
 from fingerdesk.model.errors import FingerdeskError, RegistryError
 from fingerdesk.model.prints import Finger
+from fingerdesk.model.records import Person
 from fingerdesk.model.refusals import AlreadyEnrolled, FingersDiffer
 
 
@@ -22,6 +24,9 @@ class Applicant:
     notes: str = ""
     row: str = ""  # theirs in a roster, if any
     sources: list[Source] = field(default_factory=list)
+    fields: dict[str, str] = field(default_factory=dict)
+    photo: Path | bytes | None = None
+    person: Person | None = None  # once enrolled
 
 
 class _Touch(NamedTuple):
@@ -118,12 +123,13 @@ class _Attempt:
         return {touch.finger for touch in touches if touch.sample.source in self.saved}
 
     def _try(self, touches: list[_Touch]) -> FingerdeskError | None:
+        who = self._applicant
         groups: dict[tuple[object, Finger], list[Sample]] = {}
         for touch in touches:
             groups.setdefault(touch[:2], []).append(touch.sample)
         fingers = [FingerPrints(finger, samples) for (_, finger), samples in groups.items()]
         try:
-            done = self._desk.enroll(self._applicant.id, self._applicant.name, fingers, notes=self._applicant.notes)
+            done = self._desk.enroll(who.id, who.name, fingers, notes=who.notes, fields=who.fields, only_blanks=True)
         except RegistryError:
             raise
         except FingerdeskError as error:
@@ -134,7 +140,7 @@ class _Attempt:
         self.remarks |= {t.sample.source: corrections[t.finger] for t in touches if t.finger in corrections}
         if done.changed and not done.enrolled and self._applicant.row:
             self.saved.add(self._applicant.row)
-        self._on_record = set(done.person.fingers)
+        self._on_record, who.person = set(done.person.fingers), done.person
         return None
 
     def _refuse(self, touches: list[_Touch], error: FingerdeskError) -> None:

@@ -13,7 +13,7 @@ class Outcome(StrEnum):
     UNCHANGED = "unchanged"  # the registry already held it
     REFUSED = "refused"
     SKIPPED = "skipped"  # a part of a record that is no finger
-    UPDATED = "updated"  # a roster corrected the name or the notes
+    UPDATED = "updated"  # a roster corrected the record
 
 
 @dataclass(frozen=True)
