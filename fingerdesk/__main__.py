@@ -1,5 +1,6 @@
 """The entry point: the only module that knows both the command line and the window."""
 
+import gc
 import multiprocessing
 import os
 
@@ -15,6 +16,7 @@ def open_window(location: str | None, demo: bool) -> None:
 def main() -> None:
     multiprocessing.freeze_support()  # the executable is also libfprint's helper process
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # the matrices are small, and the cores have prints to work on
+    gc.set_threshold(200_000, 100)  # a registry is millions of objects, and few of them are garbage
     run(open_window)
 
 

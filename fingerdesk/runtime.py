@@ -1,6 +1,5 @@
 """How the program finds its files, compiles its hot loops and uses the processor's cores."""
 
-import gc
 import os
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
@@ -63,15 +62,3 @@ def with_progress(items: Iterable[Item], total: int, progress: Progress) -> Iter
     for done, item in enumerate(items, 1):
         yield item
         progress(done, total)
-
-
-@contextmanager
-def without_garbage_collection() -> Iterator[None]:
-    """While millions of objects are made, which the collector would go through again and again."""
-    enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if enabled:
-            gc.enable()

@@ -55,7 +55,9 @@ def write_workbook(path: Path, sheets: Mapping[str, Rows], inputs: Iterable[Path
                 if number < ROWS_MEASURED:
                     widths |= Counter(dict(enumerate(len(str(cell)) for cell in row)))
                 for column, cell in enumerate(row):
-                    if not isinstance(cell, str):
+                    if isinstance(cell, int | float):
+                        sheet.write_number(number, column, cell)
+                    elif not isinstance(cell, str):
                         sheet.write(number, column, cell)
                     elif cell.startswith("<r>"):  # which the library would take for its own markup
                         sheet.write_rich_string(number, column, cell[0], cell[1], cell[2:], text)

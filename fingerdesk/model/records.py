@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import UTC, date, datetime
 from enum import StrEnum
+from time import localtime, strftime
 from typing import NamedTuple
 
 from fingerdesk.model.prints import Finger
@@ -37,7 +38,7 @@ def local_day(time: str) -> date:
 
 def local_time(time: str) -> str:
     """By this computer's clock, as every spreadsheet reads it."""
-    return datetime.fromisoformat(time).astimezone().isoformat(" ", "seconds")[:19]
+    return strftime("%Y-%m-%d %H:%M:%S", localtime(datetime.fromisoformat(time).timestamp()))
 
 
 class ImpressionKind(StrEnum):

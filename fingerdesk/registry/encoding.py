@@ -25,6 +25,7 @@ from fingerdesk.model.records import (
 from fingerdesk.model.visits import Visit
 
 _dump = json.JSONEncoder(separators=(",", ":")).encode
+_VISIT_PARTS = len(Visit._fields) - 2
 _parse = json.JSONDecoder().raw_decode
 _PERSON_DEFAULTS: dict[str, Any] = {part.name: part.default for part in fields(Person)} | {"fields": {}}
 
@@ -93,4 +94,4 @@ def encode_visit(visit: Visit) -> bytes:
 
 def decode_visit(key: int, record: int, data: bytes) -> Visit:
     """A later release may add to the list."""
-    return Visit._make([key, record, *_parse(data.decode())[0]][: len(Visit._fields)])
+    return Visit(key, record, *_parse(data.decode())[0][:_VISIT_PARTS])

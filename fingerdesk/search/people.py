@@ -81,11 +81,6 @@ class PeopleCache:
     def of_record(self, record: int) -> Person | None:
         return self.by_key.get(self._members.get(record, record))
 
-    def keys_of(self, records: Iterable[int]) -> set[int]:
-        """The keys of their people."""
-        found = set(records)
-        return found - self._members.keys() | {self._members[record] for record in found & self._members.keys()}
-
     def with_like_id(self, person_id: str) -> list[Person]:
         """Whatever their status, and by their former IDs and those of records joined into theirs too."""
         return self._found("ID", lambda person: set(map(fold_id, person.every_id)), fold_id(person_id))

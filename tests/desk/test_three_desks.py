@@ -156,11 +156,12 @@ class ThreeDesks(RuleBasedStateMachine):
             made = self.acknowledge(at, ("exists", person.key, None), *changed, *excuse, *self.answers(person, consent))
             self.undoable = (at, person, made) if self.result.changed and not consent else None
 
-    @rule(at=DESKS, anyone=ANYONE, detail=st.sampled_from(["name", "notes", "cleared"]))
+    @rule(at=DESKS, anyone=ANYONE, detail=st.sampled_from(["name", "notes", "cleared", "village"]))
     def edit(self, at, anyone, detail):
         person, value = self.pick(at, anyone), "" if detail == "cleared" else f"edit {next(self.numbers)}."
-        detail = "name" if detail == "name" else "notes"
-        if self.attempt(at, lambda desk: desk.edit(person, **{detail: value}), person) and self.result != person:
+        detail = "notes" if detail == "cleared" else detail
+        edits = {"fields": {detail: value}} if detail == "village" else {detail: value}
+        if self.attempt(at, lambda desk: desk.edit(person, **edits), person) and self.result != person:
             made = self.acknowledge(at, *((detail, record, value) for record in person.own_records))
             self.undoable = at, person, made
 
@@ -187,7 +188,13 @@ class ThreeDesks(RuleBasedStateMachine):
             (derivation := self.desks[at].ledger.derivation()).read(person.records)
             timeline = Timeline(derivation.histories[record] for record in person.records)
             if self.attempt(at, lambda desk: desk.undo(list(timeline.places)[-1])):
-                opposites = {"add": "remove", "remove": "revive", "name": "name", "notes": "notes"}
+                opposites = {
+                    "add": "remove",
+                    "remove": "revive",
+                    "name": "name",
+                    "notes": "notes",
+                    "village": "village",
+                }
                 self.acknowledge(
                     at,
                     *(
@@ -263,7 +270,27 @@ class ThreeDesks(RuleBasedStateMachine):
     def check_in(self, at, anyone):
         person = self.pick(at, anyone)
         if self.attempt(at, lambda desk: desk.check_in(person, "seen"), person):
-            self.acknowledge(at, ("visit", self.result.record, self.result.key))
+            self.acknowledge(at, ("visit", self.result.visit.record, self.result.visit.key))
+
+    @rule(at=DESKS, anyone=ANYONE)
+    def collect(self, at, anyone):
+        """Each desk sets the event up by itself."""
+        if not self.desks[at].events.all():
+            self.desks[at].events.add("Rice", "once")
+        if person := self.pick(at, anyone):
+            theirs = [person, *(self.people(at).by_key[flag.other] for flag in person.flags if flag.other)]
+            records = {record for one in theirs for record in one.records}
+            came = any(act.kind == "collected" and act.record in records for act in self.known[at])
+            assert self.attempt(at, lambda desk: desk.check_in(person, "seen", event="Rice"))
+            assert self.result.admission == ("repeat" if came else "admitted")
+            visit = self.result.visit
+            self.acknowledge(at, ("visit", visit.record, visit.key), *[("collected", visit.record, None)] * (not came))
+
+    @rule(at=DESKS, anyone=ANYONE)
+    def photograph(self, at, anyone):
+        person, pixels = self.pick(at, anyone), np.full((1, 1, 3), next(self.numbers) % 256, np.uint8)
+        if self.attempt(at, lambda desk: desk.edit(person, photo=pixels), person):
+            self.acknowledge(at)
 
     @rule(at=DESKS, source=DESKS)
     def merge(self, at, source):
@@ -313,6 +340,7 @@ class ThreeDesks(RuleBasedStateMachine):
         for act in self.known[at]:
             acts.setdefault(act.kind, []).append(act)
         self.check_rules(list(people.by_key.values()), acts)
+        assert all(registry.image(person.photo.key) for person in people.by_key.values() if person.photo)
         erased = {act.record for act in acts.get("erase", ())}
         images = registry.present(schema.images, [act.value for act in acts.get("add", ())])
         visits = registry.present(schema.visits, [act.value for act in acts.get("visit", ())])
@@ -328,10 +356,10 @@ class ThreeDesks(RuleBasedStateMachine):
                 assert act.value in visits and person.status != "cancelled"
             elif act.kind == "refusal" and not self.replaced(at, act, "consent", "refusal"):
                 assert person.has_refused or act in self.set_aside
-            elif act.kind in ("name", "notes") and act.value and act.record in person.own_records:
+            elif act.kind in ("name", "notes", "village") and act.value and act.record in person.own_records:
                 values = [
-                    getattr(person, act.kind),
-                    *(v for c in person.conflicts if c.detail == act.kind for v in c.values),
+                    getattr(person, act.kind, person.fields.get(act.kind, "")),
+                    *(v for c in person.conflicts if c.detail.endswith(act.kind) for v in c.values),
                 ]
                 standing = any(act.value in value for value in values)
                 if not self.replaced(at, act, act.kind):
@@ -375,7 +403,7 @@ class ThreeDesks(RuleBasedStateMachine):
             everyone = {
                 key: replace(p, removed=tuple(one.key for one in p.removed)) for key, p in people.by_key.items()
             }
-            return everyone, set(desk.ledger.registry.visits.during()), people.erasures.digests
+            return everyone, set(desk.ledger.registry.visits.during()), people.erasures.digests, desk.events.all()
 
     def teardown(self):
         """Two desks merge the other two in opposite orders, and agree. After one more round all three do."""

@@ -6,7 +6,6 @@ from datetime import date
 
 from fingerdesk.model.events import Event
 from fingerdesk.model.records import Person
-from fingerdesk.search.people import PeopleCache
 
 
 @dataclass(frozen=True)
@@ -39,12 +38,15 @@ class Roll:
         )
         self._eligible_groups = [self.groups[person.key] for person in self.eligible]
         self.due = set(self._eligible_groups)
+        self.members = {record: p.key for p in people if p.copies or p.joined for record in p.records}
 
-    def call(
-        self, people: PeopleCache, admitted: Iterable[int], refused: Collection[int], day: date | None
-    ) -> Attendance:
+    def _keys_of(self, records: Iterable[int]) -> set[int]:
+        found = set(records)
+        return (found | {key for record, key in self.members.items() if record in found}) & self.groups.keys()
+
+    def call(self, admitted: Iterable[int], refused: Collection[int], day: date | None) -> Attendance:
         """`admitted` and `refused` are the records of the visits."""
-        came, turned_away = (people.keys_of(records) & self.groups.keys() for records in (admitted, refused))
+        came, turned_away = (self._keys_of(records) for records in (admitted, refused))
         served = set(map(self.groups.__getitem__, came))
         return Attendance(
             self.event,

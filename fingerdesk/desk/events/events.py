@@ -21,7 +21,6 @@ from fingerdesk.model.records import Person, Status
 from fingerdesk.model.roles import Role
 from fingerdesk.model.text import clean_id, clean_name, fold, some_of
 from fingerdesk.model.visits import Visit, counted, standing
-from fingerdesk.runtime import without_garbage_collection
 
 
 class VisitLine(NamedTuple):
@@ -169,7 +168,7 @@ class Events:
             day = None if roll.event.rule is Rule.ONCE else day or date.today()
             if not self._called or self._called[0] != (roll, day, people.revision):
                 visitors = self._ledger.registry.visits.visitors(roll.event.key, day)
-                self._called = (roll, day, people.revision), roll.call(people, *visitors, day)
+                self._called = (roll, day, people.revision), roll.call(*visitors, day)
             return self._called[1]
 
     def attempts(self, attendance: Attendance, people: Sequence[Person]) -> dict[int, list[Visit]]:
@@ -189,13 +188,14 @@ class Events:
     def report(self, event: str | Event | None, first: date | None = None, last: date | None = None) -> Report:
         """Without an event, of every visit. It is an export, so an administrator's."""
         _check_days(first, last)
-        with self._ledger.reading() as people, without_garbage_collection():
+        with self._ledger.reading():
             definitions = self._ledger.definitions
-            found = EVERYONE if event is None else definitions.event(event)
+            roll = self._roll_of(EVERYONE if event is None else definitions.event(event))
             self._ledger.permit_export(subject="report")
-            days = (None, None) if found.rule is Rule.IN_OUT else (first, last)
-            entries = self._ledger.registry.visits.during(None if event is None else found.key, *days)
-            return make_report(self._roll_of(found), people, definitions, entries, first, last)
+        # Out of turn, so that the desk goes on admitting.
+        days = (None, None) if roll.event.rule is Rule.IN_OUT else (first, last)
+        entries = self._ledger.registry.visits.during(None if event is None else roll.event.key, *days)
+        return make_report(roll, definitions, entries, first, last)
 
     def _roll_of(self, event: Event) -> Roll:
         people = self._directory().people

@@ -13,7 +13,6 @@ from fingerdesk.model.errors import FingerdeskError
 from fingerdesk.model.events import Event, Rule, Shift, shifts
 from fingerdesk.model.records import Person, local_time
 from fingerdesk.model.visits import Admission, Visit, standing
-from fingerdesk.search.people import PeopleCache
 
 EVERYONE = Event("", Rule.OPEN)  # stands in for a report on days alone
 
@@ -54,15 +53,14 @@ class Report:
 
 def make_report(
     roll: Roll,
-    people: PeopleCache,
     definitions: Definitions,
     entries: list[Visit],
     first: date | None,
     last: date | None,
 ) -> Report:
     """`entries` must be all of an in-out event's, since a shift counts on the day that it began."""
-    book, event = _Book(roll, people, definitions, entries, str(first or date.min), str(last or date.max)), roll.event
-    attendance = roll.call(people, book.visits, [visit.record for visit in book.refused], None)
+    book, event = _Book(roll, definitions, entries, str(first or date.min), str(last or date.max)), roll.event
+    attendance = roll.call(book.visits, [visit.record for visit in book.refused], None)
     tables = {"people": book.by_person(), "days": book.by_day()}
     if event.rule is Rule.IN_OUT:
         tables["shifts"] = book.by_shift()
@@ -87,22 +85,20 @@ def make_report(
 
 
 class _Book:
-    def __init__(
-        self, roll: Roll, people: PeopleCache, definitions: Definitions, entries: list[Visit], first: str, last: str
-    ) -> None:
-        self._roll, self._event, self._people = roll, roll.event, people
+    def __init__(self, roll: Roll, definitions: Definitions, entries: list[Visit], first: str, last: str) -> None:
+        self._roll, self._event = roll, roll.event
         keys = [*self._event.per, *self._event.where, *(key for key, one in definitions.fields.items() if one.shown)]
         self._fields = {key: definitions.field_name(key) for key in keys}
         self._headings = tr("ID"), tr("Name"), *self._fields.values()
         self.visits: dict[int, list[Visit]] = {}  # by person; of an in-out event, those that began a shift
         self.refused: list[Visit] = []
         self.overrides: list[Visit] = []
-        owners = {record: person.key for person in roll.people for record in person.records}
+        self._owners = owners = {record: person for person in roll.people for record in person.records}
         for visit in standing(entries):
             if visit.refusal and first <= visit.day <= last and visit.record in owners:
                 (self.overrides if visit.override else self.refused).append(visit)
-            if (not visit.refusal or visit.override) and (key := owners.get(visit.record)):
-                self.visits.setdefault(key, []).append(visit)
+            if (not visit.refusal or visit.override) and (person := owners.get(visit.record)):
+                self.visits.setdefault(person.key, []).append(visit)
         self._shifts: dict[int, list[Shift]] = {}
         if self._event.rule is Rule.IN_OUT:
             for key, visits in self.visits.items():
@@ -130,9 +126,7 @@ class _Book:
         return f"{self._owner(first).label}, {local_time(first.time)}, {first.desk}"
 
     def _owner(self, visit: Visit) -> Person:
-        person = self._people.of_record(visit.record)
-        assert person
-        return person
+        return self._owners[visit.record]
 
     def _who(self, person: Person) -> list[str]:
         return [person.id, person.name, *[person.fields.get(key, "") for key in self._fields]]
