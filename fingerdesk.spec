@@ -24,8 +24,10 @@ UNUSED_MODULES = [
     *("PySide6.QtNetwork", "PySide6.QtQml", "PySide6.QtQuick", "PySide6.QtUiTools", "PySide6.QtDBus"),
     *("numba.np.ufunc.tbbpool", "numba.np.ufunc.omppool"),
 ]
+LANGUAGES = "|".join(path.stem for path in (ROOT / "resources" / "translations").glob("*.po"))
 UNUSED_FILES = re.compile(
-    r"translations|plugins/(egldevice|generic|imageformats|networkinformation|tls)|EglFS|EglFs|Qt6Network|opengl32sw"
+    rf"PySide6/(Qt/)?translations/(?!qtbase_({LANGUAGES})[._])"
+    r"|plugins/(egldevice|generic|imageformats|networkinformation|tls)|EglFS|EglFs|Qt6Network|opengl32sw"
     r"|libq(eglfs|linuxfb|minimal|vnc|vkkhr|gtk3)|libonnxruntime\.|cv2/data|opencv_videoio|__pycache__"
     # The desktop's own copies serve. A bundled GLib would also shadow the one that libfprint was built with.
     r"|^lib(glib|gio|gobject|gmodule|gthread|gdk|gtk|atk|cairo|pango|pixman|harfbuzz\.|gbm|udev|systemd|X11\.|stdc)"
@@ -37,6 +39,7 @@ analysis = Analysis(
     binaries=collect_dynamic_libs("libusb_package"),
     datas=[
         (str(ROOT / "resources"), "fingerdesk/resources"),
+        (str(ROOT / "docs"), "fingerdesk/docs"),
         (str(ROOT / "fingerdesk" / "registry" / "migrations"), "fingerdesk/registry/migrations"),
     ],
     hiddenimports=["sqlalchemy.dialects.postgresql.psycopg", "psycopg", "psycopg_binary", "libusb_package"],

@@ -11,9 +11,11 @@ from hypothesis import settings
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+os.environ["FINGERDESK_LANGUAGE"] = "en"
 
 from fingerdesk import Desk
 from fingerdesk.__main__ import main
+from fingerdesk.language import language
 from tests.capture.readers.simulated_usb import SimulatedBus
 from tests.postgres import running_postgres
 from tests.support import PASSPHRASE
@@ -27,8 +29,20 @@ def private_home(tmp_path, monkeypatch):
     """No test reads or writes the user's own settings, registry or log."""
     for kind in "CONFIG", "DATA", "STATE":
         monkeypatch.setenv(f"XDG_{kind}_HOME", str(tmp_path / kind.lower()))
-    for name in [name for name in os.environ if name.startswith("FINGERDESK_")]:
+    for name in [name for name in os.environ if name.startswith("FINGERDESK_") and name != "FINGERDESK_LANGUAGE"]:
         monkeypatch.delenv(name)
+
+
+@pytest.fixture
+def speak(monkeypatch):
+    """Changes the language, as a new start would."""
+
+    def change(code):
+        monkeypatch.setenv("FINGERDESK_LANGUAGE", code)
+        language.cache_clear()
+
+    yield change
+    change("en")
 
 
 @pytest.fixture(autouse=True)

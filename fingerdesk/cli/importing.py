@@ -82,7 +82,7 @@ def _report(lines: Iterable["ImportLine"], change: str | None, as_json: bool) ->
         if change is None:
             complain(tr("This was a dry run: nothing was saved."))
         elif changed_anything(outcomes):
-            complain(tr("To take the whole import back: fingerdesk undo {0}").format(change))
+            complain(tr("To take the whole import back:") + f" fingerdesk undo {change}")
     return Outcome.REFUSED in outcomes
 
 

@@ -199,7 +199,7 @@ def export(
     from fingerdesk.files.spreadsheets import write_table
     from fingerdesk.methods.moments import Moments
 
-    with signed_in(registry) as desk, progress_bar("Exporting") as progress:
+    with signed_in(registry) as desk, progress_bar(tr("Exporting")) as progress:
         if person_id is not None:
             exporting.export_person(desk, person_id, out, edition)
         elif table == "visits" or day:

@@ -9,12 +9,12 @@ from pathlib import Path
 from typing import IO
 
 from fingerdesk.files.outputs import private_file
-from fingerdesk.language import tr
+from fingerdesk.language import is_right_to_left, tr
 from fingerdesk.model.errors import FingerdeskError
 
 Rows = Iterable[Sequence[object]]
 
-MOST_ROWS = 2**20  # of a worksheet
+MOST_ROWS, LONGEST_TITLE = 2**20, 31  # of a worksheet
 ROWS_MEASURED, WIDEST_COLUMN = 200, 60  # the second in characters
 NEGATIVE_NUMBER = re.compile(r"-\d+\.\d+(e[-+]\d+)?")
 
@@ -30,7 +30,7 @@ def write_table(path: Path, rows: Rows, inputs: Iterable[Path] = ()) -> None:
     if path.suffix.lower() not in (".csv", ".xlsx"):
         raise FingerdeskError("unknown-format", tr("The file's name must end in .csv or .xlsx."))
     if path.suffix.lower() == ".xlsx":
-        write_workbook(path, {"Sheet": rows}, inputs)
+        write_workbook(path, {tr("Sheet"): rows}, inputs)
         return
     with private_file(path, inputs) as file:
         write_csv(file, rows, "utf-8-sig")  # Excel knows UTF-8 by its byte-order mark
@@ -46,8 +46,10 @@ def write_workbook(path: Path, sheets: Mapping[str, Rows], inputs: Iterable[Path
     ):  # so no temporary file
         text, heading = book.add_format({"num_format": "@"}), book.add_format({"num_format": "@", "bold": True})
         for name, rows in sheets.items():
-            sheet, widths = book.add_worksheet(name), Counter[int]()
+            sheet, widths = book.add_worksheet(name[:LONGEST_TITLE]), Counter[int]()
             sheet.freeze_panes(1, 0)
+            if is_right_to_left():
+                sheet.right_to_left()
             for number, row in enumerate(rows):
                 if number == MOST_ROWS:
                     words = tr("The table has more rows than a worksheet holds. Save it as .csv, or choose fewer days.")

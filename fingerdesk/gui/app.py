@@ -12,6 +12,7 @@ from fingerdesk.desk.desk import Desk
 from fingerdesk.gui.admin.sign_in import SignIn
 from fingerdesk.gui.garbage_collection import collect_on_this_thread
 from fingerdesk.gui.inspector_window import InspectorWindow
+from fingerdesk.gui.language_menu import apply_language
 from fingerdesk.gui.widgets.dialogs import show_error
 from fingerdesk.gui.widgets.theme import apply_theme
 from fingerdesk.gui.window import Window
@@ -23,6 +24,7 @@ def run_window(location: str | None, demo: bool) -> None:
     app.setApplicationName("fingerdesk")
     app.setDesktopFileName("fingerdesk")
     app.setWindowIcon(QIcon(str(resource("fingerdesk.png"))))
+    apply_language(app)
     settings = QSettings(QSettings.Format.IniFormat, QSettings.Scope.UserScope, "fingerdesk", "window")
     apply_theme(str(settings.value("theme", "system")))
     app.styleHints().colorSchemeChanged.connect(lambda: apply_theme(str(settings.value("theme", "system"))))

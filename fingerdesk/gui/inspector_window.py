@@ -15,9 +15,9 @@ from fingerdesk.gui.shared_menus import add_read_options, add_view_and_help
 from fingerdesk.gui.widgets.dialogs import choose_files, show_error
 from fingerdesk.gui.widgets.jobs import JobBar, Lane
 from fingerdesk.gui.widgets.menu_items import menu_item
-from fingerdesk.gui.widgets.parts import button, column, framed, isolated, label
+from fingerdesk.gui.widgets.parts import button, column, framed, label
 from fingerdesk.gui.widgets.theme import icon
-from fingerdesk.language import tr
+from fingerdesk.language import isolated, tr
 from fingerdesk.methods.sample import Sample
 
 

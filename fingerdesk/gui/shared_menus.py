@@ -7,6 +7,8 @@ from PySide6.QtWidgets import QMainWindow, QMenu, QTabWidget, QWidget
 
 from fingerdesk import __version__
 from fingerdesk.gui.bench import Bench
+from fingerdesk.gui.guide import open_guide
+from fingerdesk.gui.language_menu import language_menu
 from fingerdesk.gui.widgets.dialogs import tell
 from fingerdesk.gui.widgets.form import Form, ignoring_progress
 from fingerdesk.gui.widgets.jobs import Lane
@@ -40,6 +42,7 @@ def _ask_raw_size(bench: Bench, lane: Lane, parent: QWidget) -> None:
         sides,
         lambda: ignoring_progress(tuple, [s.value() for s in sides]),
         lambda size: bench.state(raw_size=size),
+        title=tr("Raw image size"),
     )
 
 
@@ -58,5 +61,8 @@ def add_view_and_help(window: QMainWindow, tabs: QTabWidget, settings: QSettings
     menu_choices(view.addMenu(tr("&Colours")), themes, settings.value("theme", "system"), choose_theme)
 
     about = tr("fingerdesk {0}\n\nEnrolls fingerprints and identifies people. Free software under the MIT licence.")
-    menu_item(window.menuBar().addMenu(tr("&Help")), tr("&About"), lambda: tell(window, about.format(__version__)))
+    window.menuBar().addMenu(language_menu(window))
+    help_ = window.menuBar().addMenu(tr("&Help"))
+    menu_item(help_, tr("Operator's &guide"), partial(open_guide, window), "F1")
+    menu_item(help_, tr("&About fingerdesk"), lambda: tell(window, tr("About fingerdesk"), about.format(__version__)))
     return view

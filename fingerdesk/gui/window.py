@@ -25,7 +25,7 @@ from fingerdesk.gui.scanner.panel import ScannerPanel
 from fingerdesk.gui.scanner.roi_panel import RoiPanel
 from fingerdesk.gui.widgets.dialogs import confirm, show_error, tell
 from fingerdesk.gui.widgets.jobs import JobBar
-from fingerdesk.gui.widgets.parts import Notice, column, framed, isolated, label
+from fingerdesk.gui.widgets.parts import Notice, column, framed, label
 from fingerdesk.gui.widgets.theme import icon
 from fingerdesk.gui.workspace import Workspace
 from fingerdesk.language import tr
@@ -43,7 +43,8 @@ class Window(QMainWindow):
         self.scanner, self.roi = ScannerPanel(workspace, demo), RoiPanel(workspace)
         self.enroll, self.identify = EnrollTab(workspace), IdentifyTab(workspace)
         self.features, self.people = FeaturesTab(workspace), PeopleTab(workspace)
-        self.events, self.compare, self.desk_view = EventsTab(workspace), CompareTab(workspace), DeskView(workspace)
+        self.events, self.compare = EventsTab(workspace), CompareTab(workspace)
+        self.desk_view = DeskView(workspace, self.scanner.readers.touch_controls())
         self.tabs = QTabWidget()
         for tab, icon_name, title in [
             (self.enroll, "account-plus", tr("Enroll")),
@@ -133,9 +134,9 @@ class Window(QMainWindow):
         words = tr("   {0}   ·   People: {1:,}   ·   Operator: {2}")
         self.registry_status.setText(
             words.format(
-                isolated(desk.title),
+                desk.title,
                 len(self.workspace.directory.people),
-                isolated(desk.operator.name),
+                desk.operator.name,
             )
         )
 
@@ -177,7 +178,9 @@ class Window(QMainWindow):
             self.compare.open_paths(paths)
         elif len(paths) > 1 and self.tabs.currentWidget() is not self.enroll:
             tell(
-                self, tr("Open one print at a time here. To enroll several of one finger, go to the Enroll tab first.")
+                self,
+                tr("Open prints"),
+                tr("Open one print at a time here. To enroll several of one finger, go to the Enroll tab first."),
             )
         else:
             self.scanner.open_files(paths)
@@ -204,6 +207,12 @@ class Window(QMainWindow):
 
     def ask_to_close(self) -> None:
         if self.enroll.session.draft.fingers:
-            confirm(self, tr("The prints on the Enroll tab are not saved."), tr("Quit without saving"), self.close)
+            confirm(
+                self,
+                tr("Not saved"),
+                tr("The prints on the Enroll tab are not saved."),
+                tr("Quit without saving"),
+                self.close,
+            )
         else:
             self.close()

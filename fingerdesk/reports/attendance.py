@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from fingerdesk.desk.events.report import Report
 from fingerdesk.files.spreadsheets import write_table, write_workbook
-from fingerdesk.language import tr
+from fingerdesk.language import isolated, tr
 from fingerdesk.model.errors import FingerdeskError
 from fingerdesk.runtime import Progress, no_progress
 
@@ -41,7 +41,7 @@ def write_report(path: Path, report: Report, table: str | None = None, progress:
 
 def lay_out(document: "Document", report: Report, table: str | None, progress: Progress) -> None:
     """The short tables come first."""
-    document.paragraph("\n".join(f"{name}: {value}" for name, value in report.summary))
+    document.paragraph("\n".join(f"{name}: {isolated(str(value))}" for name, value in report.summary))
     tables = sorted((one for one in report.chosen(table) if one.rows), key=lambda one: len(one.rows))
     for done, one in enumerate(tables):
         progress(done, len(tables))

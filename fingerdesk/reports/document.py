@@ -24,7 +24,7 @@ from PySide6.QtGui import (
 
 from fingerdesk.evaluation.charts import Chart
 from fingerdesk.files.outputs import write_private
-from fingerdesk.language import is_right_to_left, tr
+from fingerdesk.language import in_cell, is_right_to_left, tr
 from fingerdesk.model.errors import FingerdeskError
 from fingerdesk.reports.marks import LINE_STYLES
 
@@ -70,7 +70,7 @@ class Document:
             ]
             box = self._take(max([ROW, *tall]))
             for cell, left, room in zip(cells, lefts, rooms, strict=False):
-                self._painter.drawText(QRectF(left, box.top(), room, box.height()), flags, cell)
+                self._painter.drawText(QRectF(left, box.top(), room, box.height()), flags, in_cell(cell))
             self._painter.setPen(QPen(RULE, DOTS / 2))
             self._painter.drawLine(box.bottomLeft(), box.bottomRight())
 

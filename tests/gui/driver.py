@@ -18,7 +18,7 @@ PATIENCE = 120_000  # ms; the first test waits for numba
 
 
 def plain(text):
-    return text.replace("&", "").translate(dict.fromkeys(map(ord, "\u200e\u2068\u2069")))
+    return text.replace("&", "").translate(dict.fromkeys(map(ord, "\u200e\u200f\u2068\u2069")))
 
 
 class Driver:

@@ -23,8 +23,8 @@ run_window(sys.argv[1], False)
 
 def test_the_sign_in_window_opens_the_inspector_and_makes_no_registry(tmp_path):
     environment = {name: value for name, value in os.environ.items() if not name.startswith("FINGERDESK_")}
-    environment |= {"QT_QPA_PLATFORM": "offscreen", "XDG_CONFIG_HOME": str(tmp_path)}
+    environment |= {"FINGERDESK_LANGUAGE": "en", "QT_QPA_PLATFORM": "offscreen", "XDG_CONFIG_HOME": str(tmp_path)}
     command = [sys.executable, "-c", VISIT, str(tmp_path / "registry.db")]
     ran = subprocess.run(command, env=environment, capture_output=True, text=True, timeout=120, check=True)
-    assert ran.stdout.strip() == "['fingerdesk', 'fingerdesk inspector']"
+    assert ran.stdout.strip() == "['Sign in to fingerdesk', 'fingerdesk inspector']"
     assert not (tmp_path / "registry.db").exists()

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field, replace
 
 from fingerdesk.desk.enrollment.touches import MOST_IMPRESSIONS, FingerPrints, same_finger, too_poor
-from fingerdesk.language import tr
+from fingerdesk.language import capitalized, tr
 from fingerdesk.methods import MATCHER
 from fingerdesk.methods.minutiae.scale import LOWEST_THRESHOLD
 from fingerdesk.methods.sample import Sample
@@ -67,7 +67,7 @@ class EnrollmentDraft:
                     raise FingerdeskError("finger-needed", tr("Open the slap again, and name the finger in each box."))
                 draft = (draft.choosing(one.finger) if draft.touches else draft).adding(one)
             except FingerdeskError as error:
-                faults.append(f"{one.finger.words.capitalize()}: {error}")
+                faults.append(f"{capitalized(one.finger.words)}: {error}")
         taken = {finger: samples for finger, samples in draft.touches.items() if samples}
         return self if draft is self else replace(draft, touches=taken, finger=None), list(dict.fromkeys(faults))
 

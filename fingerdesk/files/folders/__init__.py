@@ -61,5 +61,5 @@ def labelled_images(folder: Path, pattern: str | None = None) -> list[LabelledIm
 def unclear_names(readings: Iterable[str]) -> FingerdeskError:
     """`readings` are those that the user may choose among."""
     words = tr("The names do not show for certain whose finger each file is. Say how to read them, with a pattern.")
-    example = tr('For example: --pattern "{0}"').format("{person}_{finger}_{impression}")
+    example = tr("For example:") + ' --pattern "{person}_{finger}_{impression}"'
     return FingerdeskError("ambiguous-names", "\n".join([words, *(list(readings) or [example])]))

@@ -3,12 +3,14 @@
 import re
 from collections.abc import Sequence
 from enum import IntEnum, StrEnum
+from functools import cache
 from pathlib import PurePath
 from typing import NamedTuple
 
 from fingerdesk.files.contents import ENDINGS, holds_prints
 from fingerdesk.files.encoded import decoded_cell
 from fingerdesk.files.finger_names import named_finger
+from fingerdesk.language import catalogue, languages
 from fingerdesk.model.text import fold
 
 SHORTEST_TEMPLATE = 160  # characters; a password's digest has fewer
@@ -81,7 +83,8 @@ OWN_NUMBERING = _words("id index idx")  # "Finger ID" counts fingers in its make
 PHOTO = _words("photo photos photograph picture pic face portrait avatar foto fotografia zdjecie фото صورة الصورة")
 SECRET = _words("signature iris password passwd pwd passphrase hash token")  # never kept unasked
 NOT_PRINT = PHOTO | SECRET
-OWN_EXPORT = [_words("fingers"), _words("impressions"), _words("consent")]  # what our list of people adds
+OWN_HEADINGS = "ID", "Name", "Notes", "Fingers", "Impressions", "Consent"  # of our list of people
+OWN_EXPORT = [_words(heading) for heading in OWN_HEADINGS[3:]]  # what it adds to a roster
 NOTES = _words("note notes remark remarks comment comments")
 GLUED = re.compile(
     rf"\b({'|'.join(PERSON | OTHERS | ENROLLMENT | PAPERS | ADJECTIVES | WHOLE)})(name|id|no|nr|number|nummer|code)\b"
@@ -99,7 +102,15 @@ class Guess(NamedTuple):
     doubts: dict[Meaning, list[int]]  # the columns that could have a meaning
 
 
+@cache
+def _exported_headings() -> dict[str, str]:
+    """Those of our own list of people, from every language into English."""
+    english = {fold(catalogue(code).translate(heading)): heading for code in languages() for heading in OWN_HEADINGS}
+    return {heading: meant for heading, meant in english.items() if heading not in NAME}  # these say which part
+
+
 def words_of(heading: str) -> list[str]:
+    heading = _exported_headings().get(fold(heading), heading)
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z])|_", " ", heading[:200]).replace("#", " no ")
     return re.findall(r"[^\W\d_]+|\d+", GLUED.sub(r"\1 \2", fold(spaced)))
 

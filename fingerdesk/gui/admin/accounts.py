@@ -27,7 +27,8 @@ def change_passphrase(workspace: Workspace, parent: QWidget) -> None:
         intro,
         [old, *new],
         prepare,
-        lambda _: tell(parent, tr("Your passphrase is changed.")),
+        lambda _: tell(parent, tr("Passphrase"), tr("Your passphrase is changed.")),
+        title=tr("Change my passphrase"),
     )
 
 
@@ -37,7 +38,9 @@ def replace_recovery_key(workspace: Workspace, parent: QWidget) -> None:
             "", lambda _: workspace.desk.accounts.new_recovery_key(), lambda key: show_recovery_key(parent, key)
         )
 
-    confirm(parent, tr("The present recovery key will stop working."), tr("Make a new one"), replace)
+    confirm(
+        parent, tr("Recovery key"), tr("The present recovery key will stop working."), tr("Make a new one"), replace
+    )
 
 
 def show_recovery_key(parent: QWidget, key: str, note: str = "", then: Callable[[], object] = lambda: None) -> None:
@@ -93,4 +96,13 @@ def edit_desk_settings(workspace: Workspace, parent: QWidget) -> None:
     intro = tr(
         "The wording is the registry's, and each record keeps the one that was read out. The rest is this computer's."
     )
-    Form(parent, workspace.errands, tr("Save"), intro, [wording, name, minutes], prepare, saved)
+    Form(
+        parent,
+        workspace.errands,
+        tr("Save"),
+        intro,
+        [wording, name, minutes],
+        prepare,
+        saved,
+        title=tr("Desk settings"),
+    )

@@ -10,10 +10,10 @@ from PySide6.QtWidgets import QWidget
 
 from fingerdesk.desk.backups.survey import RestoreReport
 from fingerdesk.desk.exchange import merging
-from fingerdesk.gui.widgets.dialogs import choose_file, choose_new_file, confirm, show_error, tell
+from fingerdesk.gui.widgets.dialogs import choose_file, choose_new_file, confirm, file_kinds, show_error, tell
 from fingerdesk.gui.widgets.form import Form, Work
 from fingerdesk.gui.widgets.jobs import Cancelled, Lane
-from fingerdesk.gui.widgets.parts import field, isolated
+from fingerdesk.gui.widgets.parts import field
 from fingerdesk.gui.workspace import Workspace
 from fingerdesk.language import tr
 from fingerdesk.model.roles import DEFAULT_OPERATOR, Credentials
@@ -24,11 +24,9 @@ Report = TypeVar("Report", covariant=True)
 
 def back_up(workspace: Workspace, parent: QWidget) -> None:
     def start(path: Path) -> None:
-        done = tr("The backup is written and checked: {0}. Keep it away from this computer.").format(
-            isolated(path.name)
-        )
+        done = tr("The backup is written and checked: {0}. Keep it away from this computer.").format(path.name)
         workspace.chores.run(
-            tr("Backing up"), partial(workspace.desk.backups.write, path), lambda _: tell(parent, done)
+            tr("Backing up"), partial(workspace.desk.backups.write, path), lambda _: tell(parent, tr("Back up"), done)
         )
 
     choose_new_file(parent, tr("Back up"), f"fingerdesk-{date.today()}.fdbackup", start)
@@ -60,20 +58,27 @@ def with_backup(
                     verb, lambda progress: use(path, theirs, progress, dry_run=False), then, partial(_failed, parent)
                 )
 
-            confirm(parent, "\n\n".join([tr("Nothing has been changed yet. If you go on:"), *plan(tried)]), verb, start)
+            confirm(
+                parent,
+                verb,
+                "\n\n".join([tr("Nothing has been changed yet. If you go on:"), *plan(tried)]),
+                verb,
+                start,
+            )
 
         fields = [field(tr("Its administrator"), text=DEFAULT_OPERATOR), field(tr("Their passphrase"), secret=True)]
         Form(
             parent,
             lane,
             tr("Preview"),
-            intro.format(isolated(path.name)),
+            intro.format(path.name),
             fields,
             prepare,
             lambda found: propose(*found),
+            title=verb,
         )
 
-    choose_file(parent, verb, tr("Backups (*.fdbackup);;All files (*)"), ask)
+    choose_file(parent, verb, file_kinds(tr("Backups"), [".fdbackup"]), ask)
 
 
 def _failed(parent: QWidget, error: Exception) -> None:
@@ -84,7 +89,7 @@ def _failed(parent: QWidget, error: Exception) -> None:
 def restore(workspace: Workspace, parent: QWidget) -> None:
     def done(report: RestoreReport) -> None:
         workspace.reload_people()
-        tell(parent, report.outcome)
+        tell(parent, tr("Restore"), report.outcome)
 
     intro = tr(
         "The people here are replaced by those in {0}. A safety copy is made first, and erased people stay erased."
@@ -98,7 +103,7 @@ def merge(workspace: Workspace, parent: QWidget) -> None:
     def done(report: merging.MergeReport) -> None:
         workspace.reload_people()
         review = [tr("Tick “to review” in People to settle them.")] if len(report.words) > 1 else []
-        tell(parent, "\n\n".join([tr("Merged."), *report.words, *review]))
+        tell(parent, tr("Merge"), "\n\n".join([tr("Merged."), *report.words, *review]))
 
     intro = tr(
         "The work in {0} is added to this registry, after a safety copy. Anyone erased at either desk is erased here."
@@ -116,4 +121,4 @@ def merge(workspace: Workspace, parent: QWidget) -> None:
 
 def rebuild(workspace: Workspace, parent: QWidget) -> None:
     done = tr("The templates are up to date.")
-    workspace.chores.run(tr("Rebuilding"), workspace.desk.rebuild, lambda _: tell(parent, done))
+    workspace.chores.run(tr("Rebuilding"), workspace.desk.rebuild, lambda _: tell(parent, tr("Rebuilding"), done))

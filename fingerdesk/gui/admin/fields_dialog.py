@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QDialog, QWidget
 from fingerdesk.gui.details.condition import OR
 from fingerdesk.gui.widgets.dialogs import confirm
 from fingerdesk.gui.widgets.form import Form, Work, ignoring_progress
-from fingerdesk.gui.widgets.parts import STRETCH, button, chooser, column, field, isolated, row, switch
+from fingerdesk.gui.widgets.parts import STRETCH, button, chooser, column, field, row, switch
 from fingerdesk.gui.widgets.tables import Table
 from fingerdesk.gui.workspace import Workspace
 from fingerdesk.language import tr
@@ -78,6 +78,7 @@ class FieldsDialog(QDialog):
             [name, kind, choices, shown],
             prepare,
             self._workspace.changed,
+            title=tr("Field"),
         )
 
     def _remove(self) -> None:
@@ -85,7 +86,8 @@ class FieldsDialog(QDialog):
         question = tr("Remove the field {0}? Its values are hidden, and come back with a field of that name.")
         confirm(
             self,
-            question.format(isolated(name)),
+            tr("Remove a field"),
+            question.format(name),
             tr("Remove"),
             lambda: workspace.errands.run("", lambda _: workspace.desk.fields.remove(name), workspace.changed),
         )

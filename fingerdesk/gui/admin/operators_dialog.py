@@ -9,7 +9,7 @@ from fingerdesk.gui.admin.accounts import show_recovery_key
 from fingerdesk.gui.widgets.dialogs import confirm, show_error, tell
 from fingerdesk.gui.widgets.form import Form, Work, ignoring_progress, new_passphrase_fields, typed_twice
 from fingerdesk.gui.widgets.jobs import Lane
-from fingerdesk.gui.widgets.parts import STRETCH, button, chooser, column, field, isolated, label, row
+from fingerdesk.gui.widgets.parts import STRETCH, button, chooser, column, field, label, row
 from fingerdesk.gui.widgets.tables import Table
 from fingerdesk.gui.workspace import Workspace
 from fingerdesk.language import tr
@@ -70,6 +70,7 @@ class OperatorsDialog(QDialog):
             [name, role, *passphrases],
             prepare,
             self._reload,
+            title=tr("Operator"),
         )
 
     def _remove(self) -> None:
@@ -77,12 +78,18 @@ class OperatorsDialog(QDialog):
         removing = partial(
             self._lane.run, "", lambda _: self._desk.accounts.remove(name), self._removed, partial(show_error, self)
         )
-        confirm(self, tr("{0} will no longer be able to sign in.").format(isolated(name)), tr("Remove"), removing)
+        confirm(
+            self,
+            tr("Remove an operator"),
+            tr("{0} will no longer be able to sign in.").format(name),
+            tr("Remove"),
+            removing,
+        )
 
     def _removed(self, cost: ShutOut) -> None:
         self._reload(None)
         if cost.words:
-            tell(self, cost.words)
+            tell(self, tr("Operators"), cost.words)
         if cost.recovery_key:
             show_recovery_key(self, cost.recovery_key, tr("The earlier one no longer works."))
 

@@ -3,7 +3,8 @@
 import os
 from pathlib import Path
 
-from PySide6.QtCore import QSettings, Signal
+from PySide6.QtCore import QSettings, Qt, Signal
+from PySide6.QtGui import QShortcut
 from PySide6.QtWidgets import QDialog, QLineEdit
 
 from fingerdesk.desk.backups.restoring import restore_at
@@ -12,6 +13,8 @@ from fingerdesk.desk.desk import Desk
 from fingerdesk.desk.locations import default_location, is_vacant, without_password
 from fingerdesk.gui.admin.accounts import show_recovery_key
 from fingerdesk.gui.admin.backups import with_backup
+from fingerdesk.gui.guide import open_guide
+from fingerdesk.gui.language_menu import language_menu
 from fingerdesk.gui.widgets.dialogs import choose_folder, tell
 from fingerdesk.gui.widgets.form import Form, Work, form_layout, ignoring_progress, new_passphrase_fields, typed_twice
 from fingerdesk.gui.widgets.jobs import JobBar, JobRunner, Lane
@@ -31,7 +34,6 @@ class SignIn(QDialog):
     def __init__(self, location: str | None, settings: QSettings) -> None:
         """Without a location, the one chosen last time."""
         super().__init__()
-        self.setWindowTitle("fingerdesk")
         self._settings = settings
         self._location, self._is_new = "", False
         self.jobs = JobRunner(self)
@@ -53,7 +55,16 @@ class SignIn(QDialog):
         buttons = row(
             button(tr("Other registry…"), self._ask_for_location), self._restore, self._recover, STRETCH, self._go
         )
-        inspect = row(button(tr("Inspect prints without a registry"), self.inspector_wanted.emit, "magnify"), STRETCH)
+        languages = button(tr("&Language"), lambda: None, "translate")
+        languages.setMenu(language_menu(self))
+        guide = button(tr("&Help"), lambda: open_guide(self), "help-circle-outline")
+        QShortcut(Qt.Key.Key_F1, self, guide.click)
+        inspect = row(
+            button(tr("Inspect prints without a registry"), self.inspector_wanted.emit, "magnify"),
+            STRETCH,
+            languages,
+            guide,
+        )
         self.setLayout(
             column(self.banner, self._form, self._place, JobBar(self.jobs), buttons, inspect, margin=16, spacing=12)
         )
@@ -79,6 +90,7 @@ class SignIn(QDialog):
 
     def _show(self, is_new: bool) -> None:
         self._is_new = is_new
+        self.setWindowTitle(tr("Set up fingerdesk") if is_new else tr("Sign in to fingerdesk"))
         self._form.setRowVisible(self._passphrases[1], is_new)
         self._form.setRowVisible(self._backups, is_new)
         self._recover.setVisible(not is_new)
@@ -139,6 +151,7 @@ class SignIn(QDialog):
             [place],
             lambda: ignoring_progress(str, place.text().strip() or default_location()),
             use,
+            title=tr("Other registry"),
         )
 
     def _ask_for_backup(self) -> None:
@@ -147,7 +160,7 @@ class SignIn(QDialog):
 
         def done(report: RestoreReport) -> None:
             self._look_at(location)
-            tell(self, report.outcome)
+            tell(self, tr("Restore"), report.outcome)
 
         location, ours = self._location, Credentials(self._operator.text(), self._passphrases[0].text())
         intro = tr(
@@ -167,4 +180,4 @@ class SignIn(QDialog):
             new_passphrase_fields(),
         )
         intro = tr("An administrator can give you a new passphrase. If none can sign in, use the recovery key.")
-        Form(self, self._lane, tr("Recover"), intro, [name, key, *new], prepare, self._open)
+        Form(self, self._lane, tr("Recover"), intro, [name, key, *new], prepare, self._open, title=tr("Recovery key"))

@@ -18,7 +18,7 @@ from fingerdesk.gui.widgets.form import Form, ignoring_progress
 from fingerdesk.gui.widgets.jobs import Lane
 from fingerdesk.gui.widgets.labels import finger_name
 from fingerdesk.gui.widgets.menu_items import menu_item
-from fingerdesk.gui.widgets.parts import isolated, label, row
+from fingerdesk.gui.widgets.parts import label, row
 from fingerdesk.language import tr
 from fingerdesk.logs import explain
 from fingerdesk.methods.sample import Sample
@@ -84,7 +84,7 @@ class Slot(QWidget):
 
     def _announce(self, corrected_only: bool) -> None:
         words = tr("{0} (corrected)") if len(self.history) > 1 else "{0}"
-        self._title.setText(words.format(isolated(self.source.title)) if self.source else "")
+        self._title.setText(words.format(self.source.title) if self.source else "")
         self.changed.emit(corrected_only)
 
     def _correct(self, removed: Sequence[int], added: Array | None) -> None:
@@ -129,6 +129,7 @@ class Slot(QWidget):
             [who, which],
             lambda: ignoring_progress(chosen, who.person, which.currentData()),
             self.load,
+            title=tr("A print from the registry"),
         )
 
     def _export(self, ending: str, edition: int | None) -> None:

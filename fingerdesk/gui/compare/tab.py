@@ -13,7 +13,7 @@ from fingerdesk.gui.compare.overlay_view import OverlayView
 from fingerdesk.gui.compare.scores_page import ScoresPage
 from fingerdesk.gui.compare.slot import Slot
 from fingerdesk.gui.widgets.jobs import Lane
-from fingerdesk.gui.widgets.parts import Banner, button, column, framed, label, pages, row, switch
+from fingerdesk.gui.widgets.parts import Banner, button, column, framed, label, pages, row, switch, unmirrored
 from fingerdesk.gui.widgets.views.pairing_view import PairingView
 from fingerdesk.gui.widgets.views.plots import Deferred
 from fingerdesk.language import tr
@@ -45,7 +45,7 @@ class CompareTab(QWidget):
         self._legend, self._score = label(role="muted", wrap=True), label(role="heading")
         self._score.setAccessibleName(tr("Score"))  # for when the banner is covered
         editing = switch(tr("Correct minutiae"), False, self._set_editing)
-        views = row(*((slot.view, 1) for slot in self.slots))
+        views = unmirrored(row(*((slot.view, 1) for slot in self.slots)))
         both = framed(
             column(
                 (views, 1),
@@ -66,7 +66,9 @@ class CompareTab(QWidget):
             }
         )
         self.setLayout(
-            column(row(*((slot, 1) for slot in self.slots)), self.banner, (self.pages, 1), margin=10, spacing=6)
+            column(
+                unmirrored(row(*((slot, 1) for slot in self.slots))), self.banner, (self.pages, 1), margin=10, spacing=6
+            )
         )
 
         for side, slot in enumerate(self.slots):

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QDialog, QMenu, QPushButton, QWidget
 
 from fingerdesk.capture.camera import camera_frames
 from fingerdesk.files.photos import PhotoSource, to_photo
-from fingerdesk.gui.widgets.dialogs import choose_file, show
+from fingerdesk.gui.widgets.dialogs import choose_file, file_kinds, show
 from fingerdesk.gui.widgets.jobs import Lane
 from fingerdesk.gui.widgets.menu_items import menu_item
 from fingerdesk.gui.widgets.parts import STRETCH, button, column, label, number, row
@@ -50,7 +50,7 @@ class PhotoChooser(QPushButton):
         self._lane = lane
         self.photo: bytes | None = None  # as `Desk.edit` takes it
         menu = QMenu(self)
-        kinds = tr("Pictures ({0});;All files (*)").format("*.jpg *.jpeg *.png *.webp *.bmp *.tif *.tiff")
+        kinds = file_kinds(tr("Pictures"), [".jpg", ".jpeg", ".png", ".webp", ".bmp", ".tif", ".tiff"])
         menu_item(menu, tr("From the &webcam…"), lambda: show(WebcamDialog(workspace, self.window(), self._take)))
         menu_item(
             menu, tr("From a &file…"), lambda: choose_file(self.window(), tr("Choose a photo"), kinds, self._take)

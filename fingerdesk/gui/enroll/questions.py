@@ -14,7 +14,6 @@ from fingerdesk.gui.widgets.dialogs import confirm, offer, show_error
 from fingerdesk.gui.widgets.form import ask_reason
 from fingerdesk.gui.widgets.jobs import Lane
 from fingerdesk.gui.widgets.labels import person_name
-from fingerdesk.gui.widgets.parts import isolated
 from fingerdesk.gui.workspace import Workspace
 from fingerdesk.language import tr
 from fingerdesk.methods.sample import Sample
@@ -38,13 +37,19 @@ class Questions:
         match error:
             case IdInUse():
                 question = tr("{0}\n\nAdd to that record only if you are sure that it is.").format(error)
-                confirm(self.parent, question, tr("It is the same person"), partial(self._answer, vouched=error.holder))
+                confirm(
+                    self.parent,
+                    tr("The same person?"),
+                    question,
+                    tr("It is the same person"),
+                    partial(self._answer, vouched=error.holder),
+                )
             case SimilarId():
                 answers: dict[str, Callable[[], object]] = {
-                    tr("Use the ID {0}").format(isolated(error.holder.id)): partial(self._switch, error.holder),
+                    tr("Use the ID {0}").format(error.holder.id): partial(self._switch, error.holder),
                     tr("It is another person"): partial(self._answer, distinct_from=error.holder),
                 }
-                offer(self.parent, str(error), answers)
+                offer(self.parent, tr("The same person?"), str(error), answers)
             case FingersDiffer():
                 answers = {tr("Replace the stored prints"): partial(self._answer, retake=True)}
                 if self.workspace.is_administrator:
@@ -52,12 +57,18 @@ class Questions:
                 question = tr("{0}\n\nCheck the ID. Go on only if you are sure that this is their record.").format(
                     error
                 )
-                offer(self.parent, question, answers)
+                offer(self.parent, tr("The same person?"), question, answers)
             case ConsentRefused(holder=holder) if holder.has_refused:
                 question = tr("{0} refused consent before. Have they now changed their mind?").format(
                     person_name(holder)
                 )
-                confirm(self.parent, question, tr("They agree now"), partial(self._answer, consents_now=holder))
+                confirm(
+                    self.parent,
+                    tr("Consent"),
+                    question,
+                    tr("They agree now"),
+                    partial(self._answer, consents_now=holder),
+                )
 
     def review(
         self, found: AlreadyEnrolled, samples: list[Sample], cancelled: Callable[[], object] = lambda: None

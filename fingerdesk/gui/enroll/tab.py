@@ -244,11 +244,12 @@ class EnrollTab(QWidget):
             [reason],
             lambda: ignoring_progress(clean_reason, reason.currentText()),
             lambda why: self._step(partial(EnrollmentDraft.excepting, reason=why)),
+            title=tr("A finger that gives no print"),
         )
 
     def _unless_unsaved(self, then: Callable[[], None]) -> None:
         if self.session.draft.fingers:
-            confirm(self, tr("The prints taken so far are not saved."), tr("Discard them"), then)
+            confirm(self, tr("Not saved"), tr("The prints taken so far are not saved."), tr("Discard them"), then)
         else:
             then()
 
@@ -272,7 +273,7 @@ class EnrollTab(QWidget):
     def save(self) -> None:
         if finger := self.session.unfinished:
             question = tr("The {0} is not finished.").format(finger.words)
-            confirm(self, question, tr("Save anyway"), self._save_now)
+            confirm(self, tr("Unfinished finger"), question, tr("Save anyway"), self._save_now)
         else:
             self._save_now()
 

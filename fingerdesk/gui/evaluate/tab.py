@@ -22,7 +22,6 @@ from fingerdesk.gui.widgets.parts import (
     column,
     field,
     framed,
-    isolated,
     label,
     number,
     pages,
@@ -127,7 +126,7 @@ class EvaluateTab(QWidget):
         methods = [self._bench.method(name) for name, chosen in self._methods.items() if chosen.isChecked()]
         folder, enrolled, options = Path(self.folder.text()), self._enrolled.value(), self._bench.read_options
         if not methods or not self.folder.text():
-            tell(self, tr("Choose a folder and at least one method."))
+            tell(self, tr("Evaluate"), tr("Choose a folder and at least one method."))
             return
         self._lane.forget()
         self._lane.run(tr("Evaluating"), measure, self._show)
@@ -147,7 +146,7 @@ class EvaluateTab(QWidget):
                 result.evaluation,
                 tr("Of “{0}”, with 95% intervals. Errors lists suspects: {1}, and unusable images: {2}."),
             )
-            summary = words.format(isolated(one.folder.resolve().name), len(one.suspects), len(one.unusable))
+            summary = words.format(one.folder.resolve().name, len(one.suspects), len(one.unusable))
             self._summary.setText(summary if one.rankings else f"{summary} {tr(NO_PROBES)}")
             self._curves.page.show_charts(result.charts)
             self._mistakes.show_mistakes(result.evaluation, result.mistakes, result.read_options)

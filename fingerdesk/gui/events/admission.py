@@ -11,7 +11,7 @@ from fingerdesk.desk.identification.visits import CheckIn
 from fingerdesk.gui.widgets.dialogs import offer, tell
 from fingerdesk.gui.widgets.form import ask_reason
 from fingerdesk.gui.widgets.labels import moment_in_time, person_name
-from fingerdesk.gui.widgets.parts import Banner, button, isolated
+from fingerdesk.gui.widgets.parts import Banner, button
 from fingerdesk.gui.workspace import Workspace
 from fingerdesk.language import tr
 from fingerdesk.model.events import Event, Ruling
@@ -93,17 +93,22 @@ def check_in(
     def done(result: CheckIn) -> None:
         workspace.visited.emit()
         if not (ruling := result.ruling):
-            tell(parent, tr("{0} is checked in.").format(person_name(person)))
+            tell(parent, tr("Check in"), tr("{0} is checked in.").format(person_name(person)))
             return
         words = f"{ruling.headline}\n\n{person_name(person)}\n{ruling.words}"
         if ruling.admission is Admission.ADMITTED:
-            tell(parent, words)
+            tell(parent, tr("Check in"), words)
         else:
-            offer(parent, words, {tr("Override…"): partial(override, workspace, parent, person, ruling.event, done)})
+            offer(
+                parent,
+                tr("Check in"),
+                words,
+                {tr("Override…"): partial(override, workspace, parent, person, ruling.event, done)},
+            )
 
     event = event or workspace.chosen_event
     intro = tr("Record a visit by {0} on your own word. It goes into the audit trail under your name.")
-    intro = intro.format(person_name(person)) + (" " + tr("Event: {0}").format(isolated(event.label)) if event else "")
+    intro = intro.format(person_name(person)) + (" " + tr("Event: {0}").format(event.label) if event else "")
     visit = partial(workspace.desk.check_in, person, event=event)
     ask_reason(parent, workspace.errands, tr("Check in"), intro, visit, done, reason or tr("No usable print"))
 
@@ -116,7 +121,7 @@ def override(
         then(result)
 
     intro = tr("Admit {0} to {1} all the same? The report lists this, with your name and your reason.")
-    intro = intro.format(person_name(person), isolated(event.label))
+    intro = intro.format(person_name(person), event.label)
     ask_reason(
         parent,
         workspace.errands,

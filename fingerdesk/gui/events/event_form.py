@@ -66,4 +66,13 @@ def ask_for_event(
         listed.setPlainText("\n".join(person.id for person in people))
     intro = tr("Desks that each set up an event of one name and rule have one event once they are merged.")
     entries: list[QWidget] = [name, rule, *(conditions if fields else ()), listing, *(groupings if fields else ())]
-    Form(parent, workspace.errands, tr("Save") if known else tr("Add event"), intro, entries, prepare, then)
+    Form(
+        parent,
+        workspace.errands,
+        tr("Save") if known else tr("Add event"),
+        intro,
+        entries,
+        prepare,
+        then,
+        title=tr("Event"),
+    )

@@ -16,7 +16,7 @@ from fingerdesk.gui.events.visits_dialog import show_visits
 from fingerdesk.gui.widgets.dialogs import confirm
 from fingerdesk.gui.widgets.jobs import Lane
 from fingerdesk.gui.widgets.labels import field_columns, moment_in_time
-from fingerdesk.gui.widgets.parts import STRETCH, EmptyState, button, column, field, framed, isolated, label, pages, row
+from fingerdesk.gui.widgets.parts import STRETCH, EmptyState, button, column, field, framed, label, pages, row
 from fingerdesk.gui.widgets.tables import Table
 from fingerdesk.gui.workspace import WATCH_EVERY, Workspace
 from fingerdesk.language import tr
@@ -234,7 +234,8 @@ class EventsTab(QWidget):
         else:
             confirm(
                 self,
-                tr("Close {0}? Nobody else is then admitted, at any desk.").format(isolated(event.label)),
+                tr("Close the event"),
+                tr("Close {0}? Nobody else is then admitted, at any desk.").format(event.label),
                 tr("Close it"),
                 change,
             )

@@ -9,7 +9,7 @@ from fingerdesk.desk.exchange.converting import FingerView, write_prints
 from fingerdesk.files.spreadsheets import Rows, write_table
 from fingerdesk.gui.widgets.dialogs import choose_new_file, tell
 from fingerdesk.gui.widgets.form import Form, ignoring_progress
-from fingerdesk.gui.widgets.parts import chooser, isolated
+from fingerdesk.gui.widgets.parts import chooser
 from fingerdesk.gui.workspace import Workspace
 from fingerdesk.language import tr
 from fingerdesk.model.prints import Finger
@@ -27,8 +27,10 @@ TEMPLATE_FORMATS: Formats = {
 
 def export(workspace: Workspace, parent: QWidget, suggestion: str, write: Callable[[Path, Progress], object]) -> None:
     def start(path: Path) -> None:
-        done = tr("Saved {0}. It is not encrypted.").format(isolated(path.name))
-        workspace.chores.run(tr("Exporting"), lambda progress: write(path, progress), lambda _: tell(parent, done))
+        done = tr("Saved {0}. It is not encrypted.").format(path.name)
+        workspace.chores.run(
+            tr("Exporting"), lambda progress: write(path, progress), lambda _: tell(parent, tr("Export"), done)
+        )
 
     choose_new_file(parent, tr("Export"), suggestion, start)
 
@@ -59,7 +61,7 @@ def export_as(
 
 def export_print(workspace: Workspace, parent: QWidget) -> None:
     if not (sample := workspace.sample):
-        tell(parent, tr("Take a print, or open a file, first."))
+        tell(parent, tr("Export"), tr("Take a print, or open a file, first."))
         return
     formats = {tr("PNG image"): (".png", None), tr("WSQ image"): (".wsq", None)} if sample.analysis else {}
     view = FingerView(Finger.UNKNOWN, sample.taken)

@@ -14,10 +14,10 @@ from fingerdesk.files.folders.patterns import Label
 from fingerdesk.gui.exchange.import_report import run_import
 from fingerdesk.gui.exchange.preview import Preview
 from fingerdesk.gui.widgets.labels import finger_name
-from fingerdesk.gui.widgets.parts import chooser, isolated, label, row
+from fingerdesk.gui.widgets.parts import chooser, label, row
 from fingerdesk.gui.widgets.tables import Table
 from fingerdesk.gui.workspace import Workspace
-from fingerdesk.language import tr
+from fingerdesk.language import capitalized, isolated, tr
 from fingerdesk.model.errors import FingerdeskError
 from fingerdesk.runtime import Progress
 
@@ -124,4 +124,4 @@ class FolderDialog(Preview):
 
 
 def _finger(found: Label) -> str:
-    return found.slap.words.capitalize() if found.slap else finger_name(found.finger)
+    return capitalized(found.slap.words) if found.slap else finger_name(found.finger)

@@ -35,7 +35,7 @@ def run_import(workspace: Workspace, parent: QWidget, importing: Importing) -> N
 
     def undone(_changes: int) -> None:
         workspace.reload_people()
-        tell(parent, tr("The import is undone."))
+        tell(parent, tr("Import"), tr("The import is undone."))
 
     lines: list[ImportLine] = []
     batch = new_key()
@@ -80,4 +80,6 @@ class ImportReport(QDialog):
             self._undo()
             self.accept()
 
-        confirm(self, tr("Take back everything that this import enrolled or corrected?"), tr("Undo"), agreed)
+        confirm(
+            self, tr("Import"), tr("Take back everything that this import enrolled or corrected?"), tr("Undo"), agreed
+        )

@@ -13,7 +13,7 @@ from fingerdesk.gui.exchange.folder_dialog import FolderDialog
 from fingerdesk.gui.exchange.person_files import TRANSACTION_ENDINGS, choose_record, import_person_file
 from fingerdesk.gui.exchange.roster_dialog import choose_roster, preview_roster
 from fingerdesk.gui.exchange.slap_dialog import SlapDialog, TakeSlap
-from fingerdesk.gui.widgets.dialogs import choose_file, choose_files, choose_folder, show
+from fingerdesk.gui.widgets.dialogs import choose_file, choose_files, choose_folder, file_kinds, show
 from fingerdesk.gui.widgets.jobs import Lane
 from fingerdesk.gui.widgets.menu_items import menu_item
 from fingerdesk.gui.workspace import Workspace
@@ -91,4 +91,4 @@ class FileOpener:
 
 
 def _kinds() -> str:
-    return tr("Prints and templates ({0});;All files (*)").format(" ".join(f"*{ending}" for ending in sorted(ENDINGS)))
+    return file_kinds(tr("Prints and templates"), sorted(ENDINGS))

@@ -8,9 +8,9 @@ from PySide6.QtWidgets import QWidget
 from fingerdesk.desk.exchange.importing import import_record
 from fingerdesk.files.contents import Contents, read_contents
 from fingerdesk.gui.exchange.import_report import run_import
-from fingerdesk.gui.widgets.dialogs import choose_file
+from fingerdesk.gui.widgets.dialogs import choose_file, file_kinds
 from fingerdesk.gui.widgets.form import Form, ignoring_progress
-from fingerdesk.gui.widgets.parts import field, isolated
+from fingerdesk.gui.widgets.parts import field
 from fingerdesk.gui.workspace import Workspace
 from fingerdesk.language import tr
 
@@ -18,7 +18,7 @@ TRANSACTION_ENDINGS = ".an2", ".an2k", ".eft"
 
 
 def choose_record(workspace: Workspace, parent: QWidget) -> None:
-    kinds = tr("Records (*.an2 *.an2k *.eft *.fir *.iso *.ansi *.xyt);;All files (*)")
+    kinds = file_kinds(tr("Records"), [".an2", ".an2k", ".eft", ".fir", ".iso", ".ansi", ".xyt"])
     choose_file(parent, tr("Import a person's file"), kinds, partial(import_person_file, workspace, parent))
 
 
@@ -29,7 +29,7 @@ def import_person_file(workspace: Workspace, parent: QWidget, path: Path) -> Non
 
         fields = [field(tr("ID"), text=contents.id or path.stem), field(tr("Name"), tr("Optional"), text=contents.name)]
         intro = tr("{0} holds single fingers: {1}, and slaps: {2}. Whose are they?").format(
-            isolated(path.name), len(contents.parts), len(contents.slaps)
+            path.name, len(contents.parts), len(contents.slaps)
         )
         Form(
             parent,

@@ -5,9 +5,9 @@ from pathlib import Path
 from PySide6.QtWidgets import QDialog, QWidget
 
 from fingerdesk.gui.widgets.jobs import Lane
-from fingerdesk.gui.widgets.parts import Banner, Part, button, column, isolated, row
+from fingerdesk.gui.widgets.parts import Banner, Part, button, column, row
 from fingerdesk.gui.workspace import Workspace
-from fingerdesk.language import tr
+from fingerdesk.language import isolated, tr
 from fingerdesk.logs import explain
 
 

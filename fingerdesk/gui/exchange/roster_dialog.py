@@ -12,11 +12,11 @@ from fingerdesk.desk.exchange.importing.corrections import Correction, find_corr
 from fingerdesk.files.rosters import ENDINGS, Meaning, Roster, RosterRow, read_rosters
 from fingerdesk.gui.exchange.import_report import run_import
 from fingerdesk.gui.exchange.preview import Preview
-from fingerdesk.gui.widgets.dialogs import choose_file, show
-from fingerdesk.gui.widgets.parts import chooser, isolated, label, row, switch
+from fingerdesk.gui.widgets.dialogs import choose_file, file_kinds, show
+from fingerdesk.gui.widgets.parts import chooser, label, row, switch
 from fingerdesk.gui.widgets.tables import Table
 from fingerdesk.gui.workspace import Workspace
-from fingerdesk.language import tr, translatable
+from fingerdesk.language import isolated, tr, translatable
 
 NAMES_SHOWN = 4
 ENCODINGS = {
@@ -39,7 +39,7 @@ ENCODINGS = {
 
 
 def choose_roster(workspace: Workspace, parent: QWidget) -> None:
-    kinds = tr("Rosters ({0})").format(" ".join(f"*{ending}" for ending in ENDINGS))
+    kinds = file_kinds(tr("Rosters"), ENDINGS)
     choose_file(parent, tr("Import a roster"), kinds, partial(preview_roster, workspace, parent))
 
 

@@ -13,7 +13,7 @@ from fingerdesk.gui.exchange.preview import Preview
 from fingerdesk.gui.widgets.labels import finger_name
 from fingerdesk.gui.widgets.parts import STRETCH, button, chooser, label, row
 from fingerdesk.gui.workspace import Workspace
-from fingerdesk.language import tr
+from fingerdesk.language import capitalized, tr
 from fingerdesk.methods.sample import Sample
 from fingerdesk.model.prints import Finger
 
@@ -25,7 +25,7 @@ class SlapDialog(Preview):
         super().__init__(workspace, parent, path, tr("Slap or card"), tr("Use these fingers"))
         self._take_slap = take_slap
         self._segmentation: Segmentation | None = None
-        self._kind = chooser("", {tr("Not stated"): None} | {slap.words.capitalize(): slap.value for slap in Slap})
+        self._kind = chooser("", {tr("Not stated"): None} | {capitalized(slap.words): slap.value for slap in Slap})
         self._finger = chooser("", {finger_name(finger): int(finger) for finger in Finger})
         self.editor = BoxEditor()
         self._remove = button(tr("&Remove box"), self.editor.remove_box, "minus")

@@ -19,7 +19,7 @@ EXPLAINED_FOR = 15  # anything else
 class DeskView(QWidget):
     left = Signal()
 
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self, workspace: Workspace, touch_controls: QWidget) -> None:
         super().__init__(focusPolicy=Qt.FocusPolicy.StrongFocus)
         self._workspace = workspace
         self.speaker, self.outcome = Speaker(self), OutcomePanel(workspace, large=True)
@@ -32,7 +32,10 @@ class DeskView(QWidget):
             lambda on: workspace.settings.setValue("sounds", on),
         )
         heading = row(
-            (self._event, 1), self._sounds, button(tr("Full window (F11)"), self.left.emit, "fullscreen-exit")
+            (self._event, 1),
+            touch_controls,
+            self._sounds,
+            button(tr("Full window (F11)"), self.left.emit, "fullscreen-exit"),
         )
         self._advice.setAlignment(Qt.AlignmentFlag.AlignTop)
         self._advice.setFixedWidth(self.live.width())

@@ -10,7 +10,7 @@ from fingerdesk.gui.events.admission import EventChooser, check_in
 from fingerdesk.gui.identify.candidate_table import CandidateTable
 from fingerdesk.gui.identify.outcome import Announcement, OutcomePanel, announcement_of
 from fingerdesk.gui.widgets.jobs import Lane
-from fingerdesk.gui.widgets.labels import finger_name, person_name
+from fingerdesk.gui.widgets.labels import person_name
 from fingerdesk.gui.widgets.parts import STRETCH, button, chooser, column, field, label, number, row
 from fingerdesk.gui.widgets.views.pairing_view import PairingView
 from fingerdesk.gui.workspace import Workspace
@@ -270,9 +270,7 @@ class IdentifyTab(QWidget):
             if table is self.matcher_table:
                 caption += tr(" Chance of two different fingers being so alike: {0}.").format(in_words(candidate.score))
             self._caption.setText(
-                caption.format(
-                    person_name(candidate.person), finger_name(impression.finger).lower(), len(pairing.pairs)
-                )
+                caption.format(person_name(candidate.person), impression.finger.words, len(pairing.pairs))
             )
 
         self._pairing.forget()

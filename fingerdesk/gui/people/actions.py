@@ -46,7 +46,7 @@ def edit(workspace: Workspace, parent: QWidget, person: Person) -> None:
     own.fill(person.fields)
     entries = [*fields, *([own] if own.entries else []), photo, distinct]
     intro = tr("Edit {0}.").format(person_name(person))
-    Form(parent, workspace.errands, tr("Save"), intro, entries, prepare, workspace.changed)
+    Form(parent, workspace.errands, tr("Save"), intro, entries, prepare, workspace.changed, title=tr("Edit a record"))
 
 
 def record_consent(workspace: Workspace, parent: QWidget, person: Person, why: str = "") -> None:
@@ -57,7 +57,16 @@ def record_consent(workspace: Workspace, parent: QWidget, person: Person, why: s
 
     (box := ConsentBox()).ask(workspace.consent_wording)
     box.setAccessibleName(tr("Consent"))
-    Form(parent, workspace.errands, tr("Record"), f"{person_name(person)}. {why}", [box], prepare, workspace.changed)
+    Form(
+        parent,
+        workspace.errands,
+        tr("Record"),
+        f"{person_name(person)}. {why}",
+        [box],
+        prepare,
+        workspace.changed,
+        title=tr("Consent"),
+    )
 
 
 def remove_finger(workspace: Workspace, parent: QWidget, person: Person) -> None:
@@ -75,6 +84,7 @@ def remove_finger(workspace: Workspace, parent: QWidget, person: Person) -> None
         [finger, reason],
         prepare,
         workspace.changed,
+        title=tr("Remove a finger"),
     )
 
 
@@ -87,7 +97,16 @@ def separate(workspace: Workspace, parent: QWidget, person: Person) -> None:
         records[tr("Other desks' records of this ID")] = person.id
     other, reason = chooser(tr("Record"), records), field(tr("Reason"))
     intro = tr("Part a record from {0}, with its own prints and visits.").format(person_name(person))
-    Form(parent, workspace.errands, tr("Separate"), intro, [other, reason], prepare, workspace.changed)
+    Form(
+        parent,
+        workspace.errands,
+        tr("Separate"),
+        intro,
+        [other, reason],
+        prepare,
+        workspace.changed,
+        title=tr("Separate a record"),
+    )
 
 
 def destroy_removed(workspace: Workspace, parent: QWidget, person: Person) -> None:
@@ -121,10 +140,11 @@ def _destroy(
     def done(_: object) -> None:
         workspace.present(None)  # it may be their print
         workspace.reload_people()
-        tell(parent, tr("Done.") + f" {erasure_limits()}")
+        tell(parent, verb, tr("Done.") + f" {erasure_limits()}")
 
     confirm(
         parent,
+        verb,
         "\n\n".join([question.format(person_name(person)), *remarks]),
         verb,
         lambda: workspace.errands.run(verb, lambda _: act(person), done),

@@ -5,10 +5,10 @@ from PySide6.QtWidgets import QPlainTextEdit, QWidget
 from fingerdesk.gui.details.photos import PhotoView
 from fingerdesk.gui.widgets.jobs import Lane
 from fingerdesk.gui.widgets.labels import fields_in_words, finger_name, last_seen, moment_in_time, person_name
-from fingerdesk.gui.widgets.parts import isolated, row
+from fingerdesk.gui.widgets.parts import row
 from fingerdesk.gui.widgets.thumbnails import Thumbnails
 from fingerdesk.gui.workspace import Workspace
-from fingerdesk.language import tr
+from fingerdesk.language import isolated, tr
 from fingerdesk.logs import explain
 from fingerdesk.methods.sample import picture_of
 from fingerdesk.model.prints import Array
@@ -83,7 +83,5 @@ class PersonCard(QWidget):
         answer = (
             tr("Consented") if consent.given else tr("Withdrew consent") if consent.withdrawn else tr("Refused consent")
         )
-        who = tr(" through {0}").format(isolated(consent.guardian)) if consent.guardian else ""
-        return tr("{0}{1} on {2}, before {3}.").format(
-            answer, who, moment_in_time(consent.time), isolated(consent.operator)
-        )
+        words = tr("{0} through {3} on {1}, before {2}.") if consent.guardian else tr("{0} on {1}, before {2}.")
+        return words.format(answer, moment_in_time(consent.time), consent.operator, consent.guardian)

@@ -3,12 +3,12 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from PySide6.QtWidgets import QBoxLayout, QDialog, QPushButton, QWidget
+from PySide6.QtWidgets import QDialog, QPushButton, QWidget
 
 from fingerdesk.desk.pairing import Pairing
 from fingerdesk.gui.details.photos import PhotoView
 from fingerdesk.gui.widgets.dialogs import show
-from fingerdesk.gui.widgets.parts import STRETCH, Banner, button, column, field, framed, label, row
+from fingerdesk.gui.widgets.parts import STRETCH, Banner, button, column, field, framed, label, row, unmirrored
 from fingerdesk.gui.widgets.views.pairing_view import PairingView
 from fingerdesk.language import tr
 
@@ -38,10 +38,7 @@ class ReviewDialog(QDialog):
         self._reason = field(tr("Reason"), tr("Needed for the answers that are greyed out"))
         sides = zip((tr("Left: {0}"), tr("Right: {0}")), names, strict=True)
         named = zip((label(side.format(name), "heading", wrap=True) for side, name in sides), photos, strict=True)
-        captions = row(*((row(PhotoView(132, photo), (name, 1)), 1) for name, photo in named))
-        captions.setDirection(
-            QBoxLayout.Direction.RightToLeft if self.isRightToLeft() else QBoxLayout.Direction.LeftToRight
-        )  # as the prints
+        captions = unmirrored(row(*((row(PhotoView(132, photo), (name, 1)), 1) for name, photo in named)))
         reasoning = framed(row(label(tr("&Reason"), of=self._reason), (self._reason, 1)))
         buttons = row(*map(self._button, answers), STRETCH, button(tr("Cancel"), self.reject))
         self.setLayout(column(self.banner, captions, (view, 1), reasoning, buttons, margin=14))

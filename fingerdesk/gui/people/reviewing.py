@@ -57,7 +57,16 @@ class Review:
         picker = PersonPicker(self.workspace)
         picker.setAccessibleName(tr("The other record"))
         intro = tr("Which other record is also {0}?").format(person_name(self.person))
-        Form(self.parent, self.workspace.errands, tr("Compare"), intro, [picker], prepare, self.compare)
+        Form(
+            self.parent,
+            self.workspace.errands,
+            tr("Compare"),
+            intro,
+            [picker],
+            prepare,
+            self.compare,
+            title=tr("Join with another record"),
+        )
 
     def compare(self, other: Person, concern: Concern | None = None) -> None:
         def read(_: object) -> tuple[Comparison, list[bytes | None]]:
@@ -128,7 +137,7 @@ class Review:
             ),
             tr("It is theirs…"): with_reason(tr("Confirm"), partial(desk.confirm_prints, person)),
         }
-        offer(self.parent, intro, answers)
+        offer(self.parent, tr("Review a record"), intro, answers)
 
     def _consent(self, why: str) -> None:
         """Two desks' records of one ID may be two people, of whom only one refused."""
@@ -136,7 +145,7 @@ class Review:
         ask = partial(actions.record_consent, *about, why)
         if self.person.copies:
             answers = {tr("Ask them again…"): ask, tr("They are two people…"): partial(actions.separate, *about)}
-            offer(self.parent, f"{person_name(self.person)}\n\n{why}", answers)
+            offer(self.parent, tr("Review a record"), f"{person_name(self.person)}\n\n{why}", answers)
         else:
             ask()
 
@@ -150,7 +159,7 @@ class Review:
                 ask_reason, parent, workspace.errands, tr("Release"), intro, release, workspace.changed
             ),
         }
-        offer(parent, f"{person_name(person)}\n\n{why}", answers)
+        offer(parent, tr("Review a record"), f"{person_name(person)}\n\n{why}", answers)
 
     def _choose(self, concern: Concern) -> None:
         def prepare() -> Work:
@@ -162,7 +171,16 @@ class Review:
         choice = chooser(tr("Keep"), {value or tr("(nothing)"): value for value in values})
         choice.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         intro = f"{person_name(self.person)}: {concern.words}"
-        Form(self.parent, self.workspace.errands, tr("Save"), intro, [choice], prepare, self.workspace.changed)
+        Form(
+            self.parent,
+            self.workspace.errands,
+            tr("Save"),
+            intro,
+            [choice],
+            prepare,
+            self.workspace.changed,
+            title=tr("Edit a record"),
+        )
 
     def _saving(self, change: Callable[[str], object]) -> Callable[[str], None]:
         return lambda reason: self.workspace.errands.run(tr("Saving"), lambda _: change(reason), self.workspace.changed)

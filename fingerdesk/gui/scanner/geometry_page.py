@@ -101,12 +101,16 @@ class GeometryPage(QWidget):
     def _calibrate(self) -> None:
         line, now = self.view.line, self.chosen
         if not line or now.quarter_turns != self._in_use.quarter_turns:
-            tell(self, tr("Save the new rotation first.") if line else tr("Drag a line on the picture first."))
+            tell(
+                self,
+                tr("Calibrate"),
+                tr("Save the new rotation first.") if line else tr("Drag a line on the picture first."),
+            )
             return
         try:
             measured = self._in_use.calibrated(line, self._length.value())
         except FingerdeskError as error:
-            tell(self, str(error))
+            tell(self, tr("Calibrate"), str(error))
             return
         self._show(
             replace(now, across=measured.across)

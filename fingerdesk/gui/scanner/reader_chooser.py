@@ -25,6 +25,7 @@ LOOK_EVERY = 1000  # ms between looks for readers, and between tries of one in t
 class ReaderChooser(QWidget):
     captured = Signal(object)  # a CaptureEvent
     status_changed = Signal(str)
+    _simulating = Signal(bool)
     _heard = Signal(object, object)  # from the capture's thread: its stop event, and a CaptureEvent
 
     def __init__(self, workspace: Workspace, demo: bool) -> None:
@@ -48,15 +49,9 @@ class ReaderChooser(QWidget):
         self._wake = button(tr("Wake"), self.rearm)
         self._trouble_box = framed(row((self.trouble, 1), self._wake, margin=6))
         self._trouble_box.setProperty("tone", "warning")
-        visitors = {
-            demo_name(n) if n in ENROLLED else tr("{0}, new").format(demo_name(n)): n for n in (*ENROLLED, *VISITORS)
-        }
-        self._visitor = chooser(tr("Whose finger"), dict(visitors))
-        self._practice = framed(row((self._visitor, 1), button(tr("Touch"), self._touch, "gesture-tap", primary=True)))
         heading = row(label(tr("Scanner"), "heading"), (self.list, 1), button(tr("Set up…"), self.set_up))
-        self.setLayout(column(heading, self._trouble_box, self._practice, spacing=6))
+        self.setLayout(column(heading, self._trouble_box, self.touch_controls(), spacing=6))
         self._trouble_box.hide()
-        self._practice.hide()
 
         self.list.activated.connect(self._choose)
         self._heard.connect(self._hear)
@@ -100,7 +95,7 @@ class ReaderChooser(QWidget):
         self._readers = readers
         reader = preferred(readers, self._chosen)
         self.list.setCurrentIndex(readers.index(reader) if reader else -1)
-        self._practice.setVisible(reader is self._simulated)
+        self._simulating.emit(reader is self._simulated)
         if (reader and reader.key) != (self._reader and self._reader.key):
             self._disarm()
         self._reader = reader
@@ -156,5 +151,15 @@ class ReaderChooser(QWidget):
         self._trouble_box.setVisible(bool(trouble))
         self._wake.setVisible(self._resting)
 
-    def _touch(self) -> None:
-        self._simulated.touch(finger_seed(self._visitor.currentData(), self._workspace.finger_due))
+    def touch_controls(self) -> QWidget:
+        """For the simulated reader, and hidden with any other."""
+
+        def touch() -> None:
+            self._simulated.touch(finger_seed(visitor.currentData(), self._workspace.finger_due))
+
+        names = {n: demo_name(n) for n in ENROLLED} | {n: tr("{0}, new").format(demo_name(n)) for n in VISITORS}
+        visitor = chooser(tr("Whose finger"), {name: n for n, name in names.items()})
+        controls = framed(row((visitor, 1), button(tr("Touch"), touch, "gesture-tap", primary=True)))
+        controls.hide()
+        self._simulating.connect(controls.setVisible)
+        return controls

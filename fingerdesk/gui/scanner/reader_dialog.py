@@ -67,7 +67,7 @@ class ReaderDialog(QDialog):
     def _save(self) -> None:
         folder, settings = self._folder.text().strip(), self._settings
         if folder and not (self._remove.isChecked() or self._leave.isChecked()):
-            tell(self, tr("Choose whether taken files are removed or left."))
+            tell(self, tr("Watched folder"), tr("Choose whether taken files are removed or left."))
             return
         chosen = WatchedFolder.key if folder and folder != settings.watched_folder else settings.chosen
         geometries = settings.geometries | ({self._reader.key: self.page.chosen} if self._reader and self.page else {})

@@ -1,11 +1,12 @@
 """Messages, questions and file choosers. None blocks: the answer comes to a function."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QFileDialog, QMessageBox, QWidget
 
+from fingerdesk.language import tr
 from fingerdesk.logs import explain
 
 
@@ -14,37 +15,43 @@ def show(dialog: QDialog) -> None:
     QDialog.open(dialog)  # a print dialog's own takes arguments
 
 
-def _box(parent: QWidget | None, kind: QMessageBox.Icon, text: str) -> QMessageBox:
-    box = QMessageBox(kind, "fingerdesk", text, parent=parent)
+def _box(parent: QWidget | None, kind: QMessageBox.Icon, title: str, text: str) -> QMessageBox:
+    box = QMessageBox(kind, title, text, parent=parent)
     box.setTextFormat(Qt.TextFormat.PlainText)
     return box
 
 
-def tell(parent: QWidget, text: str) -> None:
-    show(_box(parent, QMessageBox.Icon.Information, text))
+def tell(parent: QWidget, title: str, text: str) -> None:
+    show(_box(parent, QMessageBox.Icon.Information, title, text))
 
 
 def show_error(parent: QWidget | None, error: BaseException) -> None:
-    box = _box(parent, QMessageBox.Icon.Warning, explain(error))
+    box = _box(parent, QMessageBox.Icon.Warning, tr("That could not be done"), explain(error))
     if parent:
         show(box)
     else:
         box.exec()  # nothing else would keep it alive
 
 
-def confirm(parent: QWidget, question: str, verb: str, then: Callable[[], object]) -> None:
-    offer(parent, question, {verb: then})
+def confirm(parent: QWidget, title: str, question: str, verb: str, then: Callable[[], object]) -> None:
+    offer(parent, title, question, {verb: then})
 
 
-def offer(parent: QWidget, question: str, answers: Mapping[str, Callable[[], object]]) -> None:
+def offer(parent: QWidget, title: str, question: str, answers: Mapping[str, Callable[[], object]]) -> None:
     """Enter and Escape both cancel."""
-    box = _box(parent, QMessageBox.Icon.Question, question)
+    box = _box(parent, QMessageBox.Icon.Question, title, question)
     for verb, then in answers.items():
         box.addButton(verb.replace("&", "&&"), QMessageBox.ButtonRole.AcceptRole).clicked.connect(
             lambda *_, then=then: then()
         )
     box.setDefaultButton(box.addButton(QMessageBox.StandardButton.Cancel))
     show(box)
+
+
+def file_kinds(name: str, endings: Iterable[str]) -> str:
+    """A chooser's filter. Qt reads it, so it is not left to a translation."""
+    patterns, others = " ".join(f"*{ending}" for ending in endings), tr("All files")
+    return f"{name} ({patterns});;{others} (*)"
 
 
 def choose_files(parent: QWidget, title: str, kinds: str, then: Callable[[list[Path]], object]) -> None:

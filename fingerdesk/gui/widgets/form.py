@@ -53,9 +53,11 @@ class Form(QDialog):
         fields: Sequence[QWidget],
         prepare: Callable[[], Work],
         then: Callable[[Any], object],
+        title: str = "",
     ) -> None:
+        """It needs a title where its verb does not say what it is for."""
         super().__init__(parent)
-        self.setWindowTitle(verb)
+        self.setWindowTitle(title or verb)
         self._lane, self._prepare, self._then = lane, prepare, then
         self._problem = Notice(tr("Problem"), "warning")
         self._go = button(verb, self._submit, primary=True)

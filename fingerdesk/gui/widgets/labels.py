@@ -6,8 +6,7 @@ from functools import partial
 
 from PySide6.QtCore import QDateTime, QLocale
 
-from fingerdesk.gui.widgets.parts import isolated
-from fingerdesk.language import tr
+from fingerdesk.language import capitalized, isolated, tr
 from fingerdesk.model.definitions import Definitions
 from fingerdesk.model.prints import Finger, Pattern
 from fingerdesk.model.records import Joined, Person, local_day
@@ -20,7 +19,7 @@ def pattern_name(pattern: Pattern) -> str:
 
 
 def finger_name(finger: Finger) -> str:
-    return finger.words.capitalize()
+    return capitalized(finger.words)
 
 
 def person_name(person: Person | Joined) -> str:

@@ -58,6 +58,13 @@ def framed(layout: QLayout, role: str = "") -> QFrame:
     return frame
 
 
+def unmirrored(layout: QLayout) -> QFrame:
+    """For what must stay on its own side in a right-to-left language."""
+    frame = framed(layout)
+    frame.setLayoutDirection(Qt.LayoutDirection.LeftToRight)
+    return frame
+
+
 def label(text: str = "", role: str = "", *, wrap: bool = False, of: QWidget | None = None) -> QLabel:
     """A wrapping label never widens its window. A label `of` a field names it, and its &-letter jumps there."""
     widget = QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
@@ -120,11 +127,6 @@ def pixmap(pixels: Array) -> QPixmap:
 def set_tone(widget: QWidget, tone: str) -> None:
     widget.setProperty("tone", tone)
     widget.style().polish(widget)
-
-
-def isolated(text: str) -> str:
-    """Users' text, fenced so that a right-to-left name does not reorder the sentence round it."""
-    return text if text.isascii() else f"\u200e\u2068{text}\u2069"
 
 
 class Banner(QFrame):

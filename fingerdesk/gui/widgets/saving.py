@@ -11,7 +11,6 @@ from PySide6.QtWidgets import QWidget
 from fingerdesk.files.outputs import write_private
 from fingerdesk.gui.widgets.dialogs import choose_new_file, tell
 from fingerdesk.gui.widgets.jobs import Lane
-from fingerdesk.gui.widgets.parts import isolated
 from fingerdesk.language import tr
 from fingerdesk.model.errors import FingerdeskError
 from fingerdesk.reports.marks import encode_png
@@ -42,8 +41,12 @@ class Saver(QObject):
         self, parent: QWidget, suggestion: str, write: Write, private: Private = False, endings: Sequence[str] = ()
     ) -> None:
         def start(path: Path) -> None:
-            inputs, done = list(self.inputs), tr("Saved {0}. It is not encrypted.").format(isolated(path.name))
-            self.run(lambda progress: write(path, inputs, progress), lambda: tell(parent.window(), done), private)
+            inputs, done = list(self.inputs), tr("Saved {0}. It is not encrypted.").format(path.name)
+            self.run(
+                lambda progress: write(path, inputs, progress),
+                lambda: tell(parent.window(), tr("Export"), done),
+                private,
+            )
 
         choose_new_file(parent.window(), tr("Export"), suggestion, start, endings)
 

@@ -15,7 +15,7 @@ from fingerdesk.gui.widgets.saving import Saver
 from fingerdesk.gui.widgets.theme import ORANGE
 from fingerdesk.gui.widgets.views.picture import write_hint
 from fingerdesk.gui.widgets.views.tools import add_action
-from fingerdesk.language import tr
+from fingerdesk.language import in_cell, tr
 
 Index = QModelIndex | QPersistentModelIndex
 Columns = Mapping[str, Callable[[Any], object]]  # heading -> what a row shows under it
@@ -49,7 +49,7 @@ class RowsModel(QAbstractTableModel):
         if role not in (Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.ToolTipRole):
             return None
         text = str(self.cells[index.column()](self.rows[index.row()]))
-        return text if role == Qt.ItemDataRole.DisplayRole else f"<p>{escape(text)}</p>"  # tool tips are HTML
+        return in_cell(text) if role == Qt.ItemDataRole.DisplayRole else f"<p>{escape(text)}</p>"  # tool tips are HTML
 
     def headerData(
         self, section: int, orientation: Qt.Orientation, role: int = Qt.ItemDataRole.DisplayRole

@@ -74,7 +74,7 @@ def without_password(location: str) -> str:
 class Postgres:
     def __init__(self, location: str) -> None:
         url = _parsed(location)
-        self.place = self.title = f"{url.database} on {url.host or 'localhost'}"  # never the password
+        self.place = self.title = tr("{0} on {1}").format(url.database, url.host or "localhost")  # never the password
         self.folder = user_data_path("fingerdesk", appauthor=False)
         self.stem = "".join(letter if letter.isalnum() else "_" for letter in url.database or "registry")
         self.files: tuple[Path, ...] = ()

@@ -21,6 +21,7 @@ READOUT_STYLE = "background: palette(button); border: 1px solid palette(mid); bo
 
 
 def write_hint(painter: QPainter, widget: QWidget, box: QRect, hint: str) -> None:
+    painter.setLayoutDirection(Qt.LayoutDirection.LayoutDirectionAuto)
     painter.setPen(widget.palette().placeholderText().color())
     painter.drawText(box.adjusted(8, 4, -8, -4), Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap, hint)
 
@@ -61,6 +62,7 @@ class ZoomView(QGraphicsView):
 
     def __init__(self, name: str, hint: str) -> None:
         super().__init__()
+        self.setLayoutDirection(Qt.LayoutDirection.LeftToRight)
         self.setScene(QGraphicsScene(self))
         self.setAccessibleName(name)
         self.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform)

@@ -85,6 +85,7 @@ class Plot(pyqtgraph.PlotWidget):  # type: ignore[misc]
 
     def __init__(self, name: str, across: str = "", up: str = "") -> None:
         super().__init__(enableMenu=False)
+        self.setLayoutDirection(Qt.LayoutDirection.LeftToRight)
         self.describe: Callable[[complex], str] = lambda _: ""  # the plain words for a place under the pointer
         self.hint = ""  # shown in place of data
         self.setAccessibleName(name)
