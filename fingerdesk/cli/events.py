@@ -104,12 +104,15 @@ def check_in(
     reason: ReasonOption,
     event: EventOption = None,
     override: AdmitOption = None,
+    at: Annotated[
+        datetime | None, typer.Option(formats=["%Y-%m-%d %H:%M"], help="When a forgotten coming or leaving was.")
+    ] = None,
     registry: RegistryOption = None,
     as_json: JsonOption = False,
 ) -> None:
     """Record a visit by someone who has no usable print."""
     with signed_in(registry) as desk:
-        person, visit, ruling = desk.check_in(person_id, reason, event=event, override=override)
+        person, visit, ruling = desk.check_in(person_id, reason, event=event, override=override, at=at)
     words = f"{person.label}: {ruling_words(ruling) or tr('Checked in.')}"
     report(as_json, words, person=person.id, time=visit.time, **{"visit": visit.name, **ruling_fields(ruling)})
 
@@ -156,7 +159,7 @@ def report_(
     first: FromOption = None,
     last: ToOption = None,
     table: Annotated[
-        Literal["people", "days", "shifts", "refused", "overrides", "doubles"] | None,
+        Literal["people", "days", "shifts", "refused", "overrides", "doubles", "claims"] | None,
         typer.Option(help="Only this one. A CSV file holds one: by default, people."),
     ] = None,
     registry: RegistryOption = None,
@@ -170,5 +173,7 @@ def report_(
         made = desk.events.report(event, first.date() if first else None, last.date() if last else None)
         write_report(out, made, table, progress)
     words = [*(f"{name}: {value}" for name, value in made.summary), tr("Saved {0}. It is not encrypted.").format(out)]
-    listed = {name: len(made.tables[name].rows) if name in made.tables else 0 for name in ("overrides", "doubles")}
+    listed = {
+        name: len(made.tables[name].rows) if name in made.tables else 0 for name in ("overrides", "doubles", "claims")
+    }
     report(as_json, "\n".join(words), file=str(out), **made.attendance.counts, **listed)

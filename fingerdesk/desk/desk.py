@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
-from datetime import date
+from datetime import date, datetime
 from pathlib import Path
 from typing import Self, Unpack
 
@@ -240,10 +240,16 @@ class Desk:
         return visits.verify(self._tidy, sample, person_id, [], Purpose(**purpose))
 
     def check_in(
-        self, person_id: Who, reason: str, *, event: str | Event | None = None, override: str | None = None
+        self,
+        person_id: Who,
+        reason: str,
+        *,
+        event: str | Event | None = None,
+        override: str | None = None,
+        at: datetime | None = None,
     ) -> CheckIn:
-        """Record a visit on the operator's word."""
-        return visits.check_in(self._tidy, person_id, reason, Purpose(True, event, override))
+        """Record a visit on the operator's word. `at` is the time of a coming or leaving that was forgotten."""
+        return visits.check_in(self._tidy, person_id, reason, Purpose(True, event, override), at)
 
     def begin_identifying(self) -> IdentificationSession:
         return IdentificationSession(self.ledger)

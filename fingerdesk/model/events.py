@@ -8,12 +8,13 @@ from functools import cached_property
 from typing import NamedTuple
 
 from fingerdesk.language import tr
-from fingerdesk.model.fields import Where, comparable, selector
+from fingerdesk.model.fields import Where, comparable, is_blank, selector
 from fingerdesk.model.records import Person, local_time
 from fingerdesk.model.text import fold
 from fingerdesk.model.visits import Admission, Visit
 
 DOUBLE_TOUCH = timedelta(minutes=2)  # within which a second touch is the same coming or leaving
+LONG_SHIFT = 13  # hours, beyond which a report asks for a look: a missed touch pairs an evening with a morning
 LONGEST_SHIFT = timedelta(hours=18)  # after which a touch begins a new shift, and the last has no end
 
 
@@ -54,8 +55,8 @@ class Event:
 
     def group(self, person: Person) -> Hashable:
         """Someone with a blank household counts alone."""
-        values = tuple([comparable(person.fields.get(key, "")) for key in self.per])
-        return values if values and all(values) else person.key
+        values = [person.fields.get(key, "") for key in self.per]
+        return person.key if not values or any(map(is_blank, values)) else tuple(map(comparable, values))
 
     def turn(self, visit: Visit) -> str | None:
         """What is the same for two visits that the rule does not both admit. None if it admits any number."""
@@ -102,15 +103,9 @@ class Ruling(NamedTuple):
             return tr("Turned away: not eligible")
         if not self.visit:
             return tr("Would be admitted; nothing was recorded")
-        if self.visit.override:
-            return tr("Admitted by override")
-        return (
-            tr("Admitted")
-            if self.event.rule is not Rule.IN_OUT
-            else tr("Clocked out")
-            if self.leaving
-            else tr("Clocked in")
-        )
+        if self.event.rule is Rule.IN_OUT:
+            return tr("Clocked out") if self.leaving else tr("Clocked in")
+        return tr("Admitted by override") if self.visit.override else tr("Admitted")
 
     @property
     def words(self) -> str:
@@ -132,7 +127,7 @@ class Shift:
     end: Visit | None = None
     touches: list[Visit] = field(default_factory=list)  # the double ones too
 
-    @property
+    @cached_property
     def hours(self) -> float:
         """As they passed, whatever the clocks did meanwhile."""
         return (_instant(self.end) - _instant(self.start)) / timedelta(hours=1) if self.end else 0
@@ -143,9 +138,7 @@ def shifts(visits: Iterable[Visit]) -> list[Shift]:
     found: list[Shift] = []
     last = datetime.min.replace(tzinfo=UTC)
     for visit in visits:
-        if (gap := (instant := _instant(visit)) - last) >= DOUBLE_TOUCH or (
-            visit.override and visit.refusal == Admission.REPEAT
-        ):
+        if (gap := (instant := _instant(visit)) - last) >= DOUBLE_TOUCH:
             if found and not found[-1].end and gap <= LONGEST_SHIFT:
                 found[-1].end = visit
             else:

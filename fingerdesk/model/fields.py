@@ -15,6 +15,23 @@ MOST_FIELDS = 200
 NUMBER = re.compile(r"-?\d+(\.\d+)?")
 DATE = re.compile(r"(\d{4})[-/.](\d\d?)[-/.](\d\d?)")  # year first, the one order that is never in doubt
 
+PLACEHOLDERS = {
+    "",
+    "na",
+    "nil",
+    "none",
+    "null",
+    "unknown",
+    "tbd",
+    "nd",
+    "nr",
+    "aucun",
+    "inconnu",
+    "ninguno",
+    "desconocido",
+    "لايوجد",
+}
+
 Where = Mapping[str, Sequence[str]]  # a field's value must be one of these, for every field
 
 
@@ -42,7 +59,7 @@ class Field:
         return field_key(self.name)
 
     def cleaned(self, text: str) -> str:
-        """Raises unless it is empty, or of this field's kind."""
+        """Raises unless it is blank, or of this field's kind."""
         if not (text := clean_notes(text)) or self.kind is FieldKind.TEXT:
             return text
         if self.kind is FieldKind.NUMBER:
@@ -52,7 +69,7 @@ class Field:
         else:
             found = next((choice for choice in self.choices if comparable(choice) == comparable(text)), "")
             wanted = tr("one of {0}").format(", ".join(self.choices))
-        if not found:
+        if not found and not is_blank(text):
             raise FingerdeskError("bad-value", tr("{0} must be {1}, and “{2}” is not.").format(self.name, wanted, text))
         return found
 
@@ -80,6 +97,12 @@ def field_key(name: str) -> str:
 def comparable(value: str) -> str:
     """Case, accents and a number's leading zeros, which spreadsheets drop, make no other village or household."""
     return str(int(value)) if value.isdecimal() else fold(value)
+
+
+@lru_cache(2**17)
+def is_blank(value: str) -> bool:
+    """Or only stands for a blank, as a dash and "n.a." do."""
+    return re.sub(r"[\W_]", "", fold(value)) in PLACEHOLDERS
 
 
 def in_order(value: str) -> tuple[int, float, str]:

@@ -13,6 +13,7 @@ class How(StrEnum):
     IDENTIFIED = "identified"
     VERIFIED = "verified"
     CHECKED_IN = "checked-in"
+    NOT_VERIFIED = "not-verified"  # someone claimed to be them, at an event, with another finger
     VOIDED = "voided"  # another entry
 
 
@@ -38,7 +39,7 @@ class Visit(NamedTuple):
     day: str = ""  # by the clock of the desk, in ISO form; a void has its visit's
     desk: str = ""
     event: str = ""  # its key
-    refusal: str = ""  # the `Admission` that the event's rule gave, unless that was to admit
+    refusal: str = ""  # the `Admission` that the event's rule gave, unless that was to admit; or `How.NOT_VERIFIED`
     override: str = ""  # the operator's reason for admitting them all the same
     voids: int = 0  # the key of the entry that this takes back
 
@@ -52,12 +53,16 @@ class Visit(NamedTuple):
 
     @property
     def admission(self) -> Admission | None:
-        return None if not self.event else Admission(self.refusal) if self.is_turned_away else Admission.ADMITTED
+        if not self.event or self.how == How.NOT_VERIFIED:
+            return None
+        return Admission(self.refusal) if self.is_turned_away else Admission.ADMITTED
 
     @property
     def words(self) -> str:
         if self.override:
             return tr("admitted by override: {0}").format(self.override)
+        if self.how == How.NOT_VERIFIED:
+            return tr("their ID was claimed with a finger that is not theirs")
         if self.refusal:
             return tr("turned away: {0}").format(Admission(self.refusal).words)
         if self.how == How.CHECKED_IN:

@@ -9,11 +9,11 @@ from datetime import date
 from functools import lru_cache
 from typing import Any
 
-from fingerdesk.model.visits import Visit
+from fingerdesk.model.visits import How, Visit
 from fingerdesk.registry.encoding import encode_visit
 from fingerdesk.registry.keyring import Keyring
 
-ADMITTED, TURNED_AWAY, VOID = "admitted", "turned away", "void"
+OUTCOMES = ADMITTED, TURNED_AWAY, NOT_VERIFIED, VOID = "admitted", "turned away", "not verified", "void"
 
 
 @lru_cache(1024)
@@ -26,7 +26,8 @@ def day_tag(root: bytes, day: date) -> int:
 
 
 def visit_row(keyring: Keyring, visit: Visit) -> dict[str, Any]:
-    outcome = VOID if visit.voids else TURNED_AWAY if visit.is_turned_away else ADMITTED
+    special: dict[str, str] = {How.VOIDED: VOID, How.NOT_VERIFIED: NOT_VERIFIED}
+    outcome = special.get(visit.how, TURNED_AWAY if visit.is_turned_away else ADMITTED)
     return {
         "key": visit.key,
         "person": visit.record,

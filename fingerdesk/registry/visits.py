@@ -13,7 +13,16 @@ from fingerdesk.registry.encoding import decode_visit
 from fingerdesk.registry.schema import people, visits
 from fingerdesk.registry.session import Session
 from fingerdesk.registry.statements import KEYS, advance, batches
-from fingerdesk.registry.visit_rows import ADMITTED, TURNED_AWAY, VOID, day_tag, event_tag, visit_row
+from fingerdesk.registry.visit_rows import (
+    ADMITTED,
+    NOT_VERIFIED,
+    OUTCOMES,
+    TURNED_AWAY,
+    VOID,
+    day_tag,
+    event_tag,
+    visit_row,
+)
 
 _ENTRIES = select(visits.c.key, visits.c.person, visits.c.sealed)
 _THEIRS = _ENTRIES.where(visits.c.person.in_(KEYS))
@@ -57,21 +66,23 @@ class Visits:
 
     def during(self, event: str | None = None, first: date | None = None, last: date | None = None) -> list[Visit]:
         """Of one event, or of every one and of none."""
-        query = _ENTRIES.where(*self._filters(event, (ADMITTED, TURNED_AWAY, VOID), first, last))
+        query = _ENTRIES.where(*self._filters(event, OUTCOMES, first, last))
         with self._session.reading() as connection:
             rows = connection.execute(query).all()
         return sorted(self._decrypted(rows), key=attrgetter("time"))
 
-    def visitors(self, event: str, day: date | None) -> tuple[list[int], list[int]]:
-        """The record of each admission, and of each attempt turned away. Only the voids are decrypted."""
+    def visitors(self, event: str, day: date | None) -> tuple[list[int], list[int], list[int]]:
+        """The record of each admission, refusal and failed claim. Only the voids are decrypted."""
         with self._session.reading() as connection:
             voids = connection.execute(_ENTRIES.where(*self._filters(event, [VOID], day, day))).all()
             voided = {void.voids for void in self._decrypted(voids)}
-            admitted, turned_away = (
-                connection.execute(_KEYS.where(*self._filters(event, [outcome], day, day))).all()
-                for outcome in (ADMITTED, TURNED_AWAY)
+            admitted, refused, claimed = (
+                [record for key, record in connection.execute(query).all() if key not in voided]
+                for query in (
+                    _KEYS.where(*self._filters(event, [one], day, day)) for one in (ADMITTED, TURNED_AWAY, NOT_VERIFIED)
+                )
             )
-        return [r for key, r in admitted if key not in voided], [r for key, r in turned_away if key not in voided]
+        return admitted, refused, claimed
 
     def _filters(
         self, event: str | None, outcomes: Collection[str], first: date | None, last: date | None

@@ -2,7 +2,7 @@
 
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
-from datetime import date
+from datetime import date, datetime
 from threading import Barrier
 
 import pytest
@@ -230,3 +230,47 @@ def test_of_two_desks_with_one_household_at_the_same_instant_exactly_one_admits(
         for number in range(100):
             event = village.events.add(f"Rice {number}", "once", per="Household").name
             assert sorted(pool.map(present, (village, second), (1, 2), (event, event))) == ["admitted", "repeat"]
+
+
+@pytest.mark.parametrize("blank", ["—", "n.a.", "N/A", "?", "Unknown"])
+def test_what_stands_for_a_blank_makes_no_household(village, blank):
+    village.events.add("Rice", "once", per="Household")
+    for person_id in "34":
+        village.edit(person_id, fields={"Household": blank})
+    assert [comes(village, person_id).admission for person_id in "34"] == ["admitted", "admitted"]
+
+
+def test_one_person_who_collected_under_two_ids_at_two_desks_is_a_double(desk, other, carry):
+    for each, person_id, touches, rule in (desk, "1", (0, 1), {}), (other, "2", (2, 3), {"ids": ["2"]}):
+        each.enroll(person_id, "", prints(1, touches))
+        each.events.add("Rice", "once", **rule)
+        comes(each, person_id)
+    assert carry(other, desk).events == ["Rice"]
+    assert [row["ID"] for row in rows(desk.events.report("Rice"), "doubles")] == ["2"]
+
+
+def test_a_forgotten_leaving_is_remarked_and_entered_afterwards_by_an_administrator(village, clerk, clock):
+    village.events.add("Work", "in-out")
+    for time in "01 08:00", "01 08:01", "02 08:00", "02 16:00":
+        clock(f"2027-03-{time}")
+        comes(village, "1", "Work", override="A double touch is not a leaving, even so")
+    assert rows(village.events.report("Work"), "people")[0]["Remarks"] == "no leaving recorded for 2027-03-01"
+    for desk, day, code in (clerk, 1, "not-allowed"), (village, 3, "bad-time"):
+        with refused(code):
+            comes(desk, "1", "Work", at=datetime(2027, 3, day, 16))
+    assert comes(village, "1", "Work", at=datetime(2027, 3, 1, 16)).ruling.headline == "Clocked out"
+    report = village.events.report("Work")
+    assert (rows(report, "people")[0]["Hours"], len(rows(report, "overrides"))) == (16, 1)
+
+
+def test_an_impostor_reaches_the_report_and_uses_up_nobodys_turn(village):
+    village.enroll("1", "", prints(1))
+    village.events.add("Exam", "once")
+    assert village.verify(sample(2, 5), "1", event="Exam").admission is None
+    report, attendance = village.events.report("Exam"), village.events.attendance("Exam")
+    assert ([row["ID"] for row in rows(report, "claims")], [person.id for person in attendance.turned_away]) == (
+        ["1"],
+        ["1"],
+    )
+    assert report.attendance.counts == attendance.counts == {"eligible": 5, "admitted": 0, "absent": 5, "refused": 0}
+    assert village.verify(sample(1, 5), "1", event="Exam").admission == "admitted"

@@ -133,3 +133,11 @@ def test_the_file_shows_no_field_event_desk_or_photo(desk, location, monkeypatch
     stored = b"".join(path.read_bytes() for path in Path(location).parent.glob("registry.db*")).lower()
     secrets = b"iagnosis", b"alaria", b"reatment", b"orthgate", str(date.today()).encode(), photo[700:730].lower()
     assert not [secret for secret in secrets if secret in stored]
+
+
+def test_a_separated_record_has_its_own_photo_again(desk):
+    desk.enroll("1", "")
+    own = desk.enroll("2", "", photo=avatar(2)).person.photo
+    assert desk.join("1", "2").photo == own != desk.edit("1", photo=avatar(1)).photo
+    desk.separate("1", "2")
+    assert desk.person("2").photo == own

@@ -309,9 +309,9 @@ def test_a_removed_finger_comes_back_with_the_doubt_that_it_raised(desk, other, 
 def test_a_visit_by_a_clock_that_runs_ahead_does_not_hide_todays(desk, monkeypatch):
     desk.enroll("1", "", prints(1))
     with monkeypatch.context() as ahead:
-        ahead.setattr("fingerdesk.desk.identification.visits.now", lambda: "2999-01-01T00:00:00+00:00")
+        ahead.setattr("fingerdesk.desk.events.admitting.now", lambda: "2999-01-01T00:00:00+00:00")
         desk.check_in("1", "seen")
-    today = desk.check_in("1", "seen")
+    today = desk.check_in("1", "seen").visit
     assert desk.identify(sample(1, 5)).last_visit == today
 
 

@@ -207,7 +207,7 @@ def test_a_number_is_what_its_format_shows(number_format, text):
     ],
 )
 def test_the_persons_own_id_and_name_are_found(roster, table):
-    assert [row[1:] for row in roster(table).rows()] == [("7", "Ana Diallo", "", [], "")]
+    assert [row[1:6] for row in roster(table).rows()] == [("7", "Ana Diallo", "", [], "")]
 
 
 @pytest.mark.parametrize(
@@ -237,8 +237,9 @@ def test_a_formula_with_no_saved_value_is_not_an_empty_cell(tmp_path):
     for row in ["ID", "Name", "Age"], [1, "=C2&C2"], ["=A2+1", "Bo"], ['="003"', "Cy", "=1+1"]:
         book.active.append(row)
     book.save(tmp_path / "roster.xlsx")
-    rows = read_rosters(tmp_path / "roster.xlsx")[0].rows()
-    assert [row.fault[:28] or row.id for row in rows] == ["A formula has no saved value"] * 2 + ["003"]
+    (found,) = read_rosters(tmp_path / "roster.xlsx")
+    assert [row.fault[:28] for row in found.rows()] == ["A formula has no saved value"] * 3
+    assert [row.id for row in found.mapped({"Age": Meaning.IGNORED}).rows() if not row.fault] == ["003"]
 
 
 WORKBOOKS = [Path(__file__).with_name("workbooks") / f"roster.{ending}" for ending in ("xlsx", "xls", "ods")]

@@ -1,5 +1,6 @@
 """Records a visit, under an event's rule if there is one. By finger or by name, it is the same rule."""
 
+from datetime import UTC, datetime
 from typing import NamedTuple, TypedDict
 
 from fingerdesk.desk.ledger.ledger import Ledger
@@ -9,6 +10,7 @@ from fingerdesk.model.actions import Action
 from fingerdesk.model.errors import FingerdeskError
 from fingerdesk.model.events import Event, Rule, Ruling
 from fingerdesk.model.records import Person, key_named, local_day, new_key, now
+from fingerdesk.model.roles import Role
 from fingerdesk.model.text import clean_reason
 from fingerdesk.model.visits import Admission, How, Visit, counted
 
@@ -49,9 +51,9 @@ def admit(ledger: Ledger, person: Person, visit: Visit, purpose: Purpose) -> Rul
     ruling = _judged(ledger, event, person, visit := visit._replace(event=event.key)) if event else None
     if ruling and ruling.admission is not Admission.ADMITTED:
         visit = visit._replace(
-            refusal=ruling.admission, override=clean_reason(purpose.override) if purpose.override else ""
+            refusal=ruling.admission, override=clean_reason(purpose.override) if purpose.override else visit.override
         )
-    if not purpose.visit or (ruling and ruling.is_double_touch and not visit.override):
+    if not purpose.visit or (ruling and ruling.is_double_touch):
         ledger.session.log(Action.LOOKED_UP, person.key)
         return ruling
     known = None
@@ -66,6 +68,24 @@ def admit(ledger: Ledger, person: Person, visit: Visit, purpose: Purpose) -> Rul
     if visit.override:
         ledger.session.log(Action.ADMITTED_ANYWAY, person.key)
     return ruling and ruling._replace(admission=visit.admission or ruling.admission, visit=known or visit)
+
+
+def note_false_claim(ledger: Ledger, person: Person, purpose: Purpose) -> None:
+    """For the event's supervisor."""
+    with ledger.writing():
+        if purpose.visit and (event := open_event(ledger, purpose)):
+            entry = new_visit(ledger, ledger.find(person).key, How.NOT_VERIFIED)
+            ledger.registry.visits.add(entry._replace(event=event.key, refusal=How.NOT_VERIFIED))
+
+
+def backdated(ledger: Ledger, visit: Visit, at: datetime, purpose: Purpose) -> Visit:
+    """A touch that was forgotten. It is an administrator's, and the report lists it as an override."""
+    ledger.session.require(Role.ADMINISTRATOR)
+    if not (event := open_event(ledger, purpose)) or event.rule is not Rule.IN_OUT:
+        raise FingerdeskError("event-needed", tr("Only a coming or a leaving can be entered afterwards."))
+    if (time := at.astimezone(UTC).isoformat(timespec="milliseconds")) > visit.time:
+        raise FingerdeskError("bad-time", tr("That time has not come yet."))
+    return visit._replace(time=time, day=str(local_day(time)), override=visit.reason)
 
 
 def _judged(ledger: Ledger, event: Event, person: Person, visit: Visit) -> Ruling:

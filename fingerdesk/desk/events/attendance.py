@@ -16,11 +16,11 @@ class Attendance:
     day: date | None  # None for the whole event, or a report's days
     came: list[Person]
     absentees: list[Person]  # eligible, and nobody of their group has come
-    turned_away: list[Person]
+    turned_away: list[Person]  # and those whom somebody claimed to be
     eligible: int
     admitted: int
     absent: int
-    refused: int  # attempts
+    refused: int  # attempts that the rule turned away
 
     @property
     def counts(self) -> dict[str, int]:
@@ -44,9 +44,11 @@ class Roll:
         found = set(records)
         return (found | {key for record, key in self.members.items() if record in found}) & self.groups.keys()
 
-    def call(self, admitted: Iterable[int], refused: Collection[int], day: date | None) -> Attendance:
-        """`admitted` and `refused` are the records of the visits."""
-        came, turned_away = (self._keys_of(records) for records in (admitted, refused))
+    def call(
+        self, admitted: Iterable[int], refused: Collection[int], claimed: Iterable[int], day: date | None
+    ) -> Attendance:
+        """From the records of the visits. `claimed` are those whose ID was given with another's finger."""
+        came, turned_away = (self._keys_of(records) for records in (admitted, [*refused, *claimed]))
         served = set(map(self.groups.__getitem__, came))
         return Attendance(
             self.event,

@@ -4,14 +4,15 @@ from collections import Counter
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
+from itertools import chain
 from typing import NamedTuple
 
 from fingerdesk.desk.events.attendance import Attendance, Roll
 from fingerdesk.language import tr
 from fingerdesk.model.definitions import Definitions
 from fingerdesk.model.errors import FingerdeskError
-from fingerdesk.model.events import Event, Rule, Shift, shifts
-from fingerdesk.model.records import Person, local_time
+from fingerdesk.model.events import LONG_SHIFT, Event, Rule, Shift, shifts
+from fingerdesk.model.records import Person, local_time, now
 from fingerdesk.model.visits import Admission, Visit, standing
 
 EVERYONE = Event("", Rule.OPEN)  # stands in for a report on days alone
@@ -27,6 +28,7 @@ def table_titles() -> dict[str, str]:
         "refused": tr("Turned away"),
         "overrides": tr("Overrides"),
         "doubles": tr("Double collections"),
+        "claims": tr("False claims"),
     }
 
 
@@ -60,7 +62,7 @@ def make_report(
 ) -> Report:
     """`entries` must be all of an in-out event's, since a shift counts on the day that it began."""
     book, event = _Book(roll, definitions, entries, str(first or date.min), str(last or date.max)), roll.event
-    attendance = roll.call(book.visits, [visit.record for visit in book.refused], None)
+    attendance = roll.call(book.visits, [visit.record for visit in book.refused], (), None)
     tables = {"people": book.by_person(), "days": book.by_day()}
     if event.rule is Rule.IN_OUT:
         tables["shifts"] = book.by_shift()
@@ -68,16 +70,19 @@ def make_report(
     tables["overrides"] = book.listed("overrides", tr("Reason"), book.overrides, lambda visit: visit.override)
     if event.rule in (Rule.ONCE, Rule.DAILY):
         tables["doubles"] = book.listed("doubles", tr("After"), list(book.doubles), book.after)
+    if book.claims:
+        tables["claims"] = book.listed("claims", tr("What"), book.claims, lambda visit: visit.words)
     days = f"{first or ''} – {last or ''}".strip() if first != last else str(first or tr("All"))  # noqa: RUF001
     summary: list[tuple[str, str | int]] = [
         *([] if event is EVERYONE else [(tr("Event"), definitions.terms(event))]),
         (tr("Days"), days),
+        (tr("By the records of"), local_time(now())[:16]),
         (tr("Eligible"), attendance.eligible),
         (tr("Admitted"), attendance.admitted),
         (tr("Absent"), attendance.absent),
         *(
             (tables[name].title, len(tables[name].rows))
-            for name in ("refused", "overrides", "doubles")
+            for name in ("refused", "overrides", "doubles", "claims")
             if name in tables
         ),
     ]
@@ -93,10 +98,11 @@ class _Book:
         self.visits: dict[int, list[Visit]] = {}  # by person; of an in-out event, those that began a shift
         self.refused: list[Visit] = []
         self.overrides: list[Visit] = []
+        self.claims: list[Visit] = []
         self._owners = owners = {record: person for person in roll.people for record in person.records}
         for visit in standing(entries):
-            if visit.refusal and first <= visit.day <= last and visit.record in owners:
-                (self.overrides if visit.override else self.refused).append(visit)
+            if (visit.refusal or visit.override) and first <= visit.day <= last and visit.record in owners:
+                (self.overrides if visit.override else self.refused if visit.admission else self.claims).append(visit)
             if (not visit.refusal or visit.override) and (person := owners.get(visit.record)):
                 self.visits.setdefault(person.key, []).append(visit)
         self._shifts: dict[int, list[Shift]] = {}
@@ -111,8 +117,16 @@ class _Book:
 
     def _doubles(self) -> Iterator[tuple[Visit, Visit]]:
         """Admissions that one desk would have refused. They come to light when desks merge, or records are joined."""
-        turn = self._event.turn
-        for visits in self._by_group.values() if self._event.rule in (Rule.ONCE, Rule.DAILY) else ():
+        if self._event.rule not in (Rule.ONCE, Rule.DAILY):
+            return
+        turn, groups = self._event.turn, self._roll.groups
+        duplicates = (
+            [*self.visits.get(person.key, ()), *self.visits.get(flag.other, ())]
+            for person in self._roll.people
+            for flag in person.flags
+            if flag.other in groups
+        )
+        for visits in chain(self._by_group.values(), duplicates):
             if len(set(map(turn, visits))) < len(visits):
                 firsts: dict[str | None, Visit] = {}
                 for visit in sorted(visits, key=lambda visit: (visit.refusal == Admission.REPEAT, visit.time)):
@@ -133,12 +147,16 @@ class _Book:
 
     def by_person(self) -> Table:
         remarks: dict[int, list[str]] = {}
-        for visit in *self.refused, *self.overrides:
+        for visit in *self.refused, *self.overrides, *self.claims:
             remarks.setdefault(self._owner(visit).key, []).append(visit.words)
         for visit in self.doubles:
             remarks.setdefault(self._owner(visit).key, []).append(
                 tr("double collection, after {0}").format(self.after(visit))
             )
+        unended, long = tr("no leaving recorded for {0}"), tr("a long shift on {0}")
+        for key, shift in ((key, shift) for key, own in self._shifts.items() for shift in own):
+            if not 0 < shift.hours <= LONG_SHIFT:
+                remarks.setdefault(key, []).append((long if shift.end else unended).format(shift.start.day))
         due, timed = {person.key for person in self._roll.eligible}, self._event.rule is Rule.IN_OUT
         came, absent, ineligible, by_another = tr("came"), tr("absent"), tr("not eligible"), tr("{0} came for them")
         rows: list[Row] = []

@@ -45,6 +45,7 @@ class MergeReport:
     flagged: list[Finding] = field(default_factory=list)  # doubts about fingers
     conflicts: list[Finding] = field(default_factory=list)  # to look at
     held: list[str] = field(default_factory=list)  # IDs
+    events: list[str] = field(default_factory=list)  # that two desks set up differently
     safety_copy: str = field(default="", compare=False)
 
     @property
@@ -56,6 +57,7 @@ class MergeReport:
             tr("Flagged, with no plain match until settled: {0}."): _ids(self.flagged),
             tr("Listed for a look: {0}."): _ids(self.conflicts),
             tr("Held back for an administrator, as they may be erased people: {0}."): self.held,
+            tr("Events that two desks set up differently, to be checked: {0}."): self.events,
         }
         return [counts, *(words.format(some_of(ids)) for words, ids in more.items() if ids)]
 
@@ -91,6 +93,10 @@ def merge(
                 ledger.settle(progress)
                 _flag_duplicates(ledger, Trial(before, list(people.by_key.values()), (), True), source, progress)
                 _count(report, before, people)
+                events = ledger.definitions.events.values()
+                report.events = [
+                    one.label for one in events if not one.closed and (one.disputed or one.label != one.name)
+                ]
             if dry_run:
                 raise _OnlyTried
             ledger.note_upheaval(Action.MERGED)

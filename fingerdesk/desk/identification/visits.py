@@ -2,9 +2,10 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from datetime import datetime
 from typing import NamedTuple
 
-from fingerdesk.desk.events.admitting import Purpose, admit, new_visit, open_event
+from fingerdesk.desk.events.admitting import Purpose, admit, backdated, new_visit, note_false_claim, open_event
 from fingerdesk.desk.identification.searching import check_claim, search
 from fingerdesk.desk.ledger.ledger import Ledger, Who
 from fingerdesk.methods.sample import Sample
@@ -13,7 +14,7 @@ from fingerdesk.model.errors import NotAllowed, RegistryError
 from fingerdesk.model.events import Ruling
 from fingerdesk.model.records import Person
 from fingerdesk.model.text import clean_reason
-from fingerdesk.model.verdict import Verdict
+from fingerdesk.model.verdict import Ground, Verdict
 from fingerdesk.model.visits import Admission, How, Visit, counted, last_visit
 
 
@@ -35,6 +36,8 @@ def verify(ledger: Ledger, sample: Sample, who: Who, earlier: Sequence[Verdict],
         verdict = check_claim(ledger, sample, person := ledger.find(who))
         if verdict.person:
             return _visited(ledger, verdict, person, How.VERIFIED, sample, earlier, purpose)
+        if verdict.code == Ground.NOT_CLAIMED and purpose.event:
+            verdict = _recorded(verdict, lambda: note_false_claim(ledger, person, purpose))
         return _audited(ledger, verdict, Action.NOT_VERIFIED, [person])
 
 
@@ -52,11 +55,11 @@ class CheckIn(NamedTuple):
         return self.ruling.admission if self.ruling else None
 
 
-def check_in(ledger: Ledger, who: Who, reason: str, purpose: Purpose) -> CheckIn:
+def check_in(ledger: Ledger, who: Who, reason: str, purpose: Purpose, at: datetime | None) -> CheckIn:
     with ledger.writing():
         person = ledger.find(who)
         visit = new_visit(ledger, person.key, How.CHECKED_IN, reason=clean_reason(reason))
-        ruling = admit(ledger, person, visit, purpose)
+        ruling = admit(ledger, person, visit := backdated(ledger, visit, at, purpose) if at else visit, purpose)
     return CheckIn(person, (ruling and ruling.visit) or visit, ruling)
 
 

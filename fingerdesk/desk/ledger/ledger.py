@@ -150,8 +150,10 @@ class Ledger:
 
     def permit_export(self, *records: int, subject: str = "") -> None:
         """Only administrators export, and each export is audited."""
-        with self.exclusive(Role.ADMINISTRATOR):
-            self.session.log(Action.EXPORTED, *records, subject=subject)
+        with self.turn:
+            self.session.require(Role.ADMINISTRATOR)
+            if not self.session.database.read_only:  # a backup has no trail to add to
+                self.session.log(Action.EXPORTED, *records, subject=subject)
 
     def note_upheaval(self, action: Action, *records: int) -> None:
         """Audit what may give an ID to another person. The next look is then a new one."""

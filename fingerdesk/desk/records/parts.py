@@ -66,5 +66,6 @@ def photographing(derivation: Derivation, person: Person, photo: bytes | None) -
         return {}, {}
     derivation.read(person.records)
     records, new = derivation.records(), {Photo(new_key(), person.key, digest): photo} if photo else {}
-    old = {key: dict.fromkeys(map(Detail.PHOTO.of, records[key].photos)) for key in person.records if key in records}
+    holders = person.own_records if photo else person.records  # a joined record keeps its own, in case it is separated
+    old = {key: dict.fromkeys(map(Detail.PHOTO.of, records[key].photos)) for key in holders if key in records}
     return combined(old, *({one.record: {Detail.PHOTO.of(one.key): {"digest": digest}}} for one in new)), new

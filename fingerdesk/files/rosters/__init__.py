@@ -32,7 +32,8 @@ ERROR = re.compile(r"#(N/A|REF!|VALUE!|NAME\?|DIV/0!|#+)")
 MARKS = re.compile(f"[{ALTERED}{UNSAVED}]")
 GUARDED = re.compile(r'="(.*)"|\'([-+=@\d].*)')
 SUMMARY_ROW = re.compile(r"(grand |sub)?totals?\b.*|(count|sum)\W*", re.IGNORECASE)
-NOTHING = {"", "-", "NULL", "null", "(null)", "None", "none", "N/A", "n/a", "\\N"}  # as databases write an empty cell
+NULLS = {"NULL", "null", "(null)", "\\N"}  # as databases write an empty cell
+NOTHING = NULLS | {"", "-", "None", "none", "N/A", "n/a"}
 LONGEST_PATH = 260
 LONGEST_SHOWN = 40  # characters of a cell in a message; a template is never shown whole
 
@@ -251,7 +252,7 @@ def _shortened(text: str, times: int = 1) -> str:
 def _value(cell: str) -> str:
     """An error is blank, or everyone with one would be a household. A date has no time unless it was given one."""
     text = MARKS.sub("", cell).removesuffix(" 00:00:00") if cell.startswith(ALTERED) else cell
-    return "" if text in NOTHING or ERROR.fullmatch(text) else _unguarded(text)
+    return "" if text in NULLS or ERROR.fullmatch(text) else _unguarded(text)
 
 
 def _unguarded(cell: str) -> str:

@@ -23,7 +23,7 @@ from fingerdesk.language import tr
 from fingerdesk.logs import explain
 from fingerdesk.model.events import Event, Rule, shifts
 from fingerdesk.model.records import Person
-from fingerdesk.model.visits import Admission, Visit, counted
+from fingerdesk.model.visits import Visit, counted
 
 
 class EventsTab(QWidget):
@@ -206,7 +206,7 @@ class EventsTab(QWidget):
 
     def _turned_away(self, person: Person) -> str:
         refused = [visit for visit in self._attempts.get(person.key, []) if visit.is_turned_away]
-        return ", ".join(f"{self._time(visit)} · {Admission(visit.refusal).words}" for visit in refused)
+        return ", ".join(f"{self._time(visit)} · {visit.words}" for visit in refused)
 
     def _time(self, visit: Visit) -> str:
         day = self.attendance and self.attendance.day
