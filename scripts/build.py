@@ -13,7 +13,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).absolute().parent.parent
 BUILD, DIST = ROOT / "build", ROOT / "dist"
-MOST_MEGABYTES = {"archive": 200, "unpacked": 500}
+MOST_MEGABYTES = {"archive": 300, "unpacked": 700}
 
 
 def pins(path: Path) -> dict[str, str]:

@@ -138,10 +138,13 @@ def check(installed: Installed, recording: Path | None) -> None:
     installed.command("capture", probe, "--reader", "simulated")
     installed.command("export", installed.home / "people.xlsx")
     installed.command("export", installed.home / "ana.an2", "--id", "00417")
+    installed.command("event", "add", "Rice", "--rule", "once")
+    assert installed.command("identify", probe, "--event", "Rice")[0]["admission"] == "admitted"
+    assert installed.command("report", "--event", "Rice", installed.home / "rice.pdf")[0]["admitted"] == 1
     installed.command("backup", installed.home / "backup")
     for method in "moments", "tiled-moments", "zernike", "roughsets":
         assert installed.command("identify", probe, "--method", method)[0]["candidates"][0]["person"] == "00417"
-    print("ok: WSQ, xlsx, ANSI/NIST, a backup and every method work")
+    print("ok: WSQ, xlsx, ANSI/NIST, an event's PDF, a backup and every method work")
 
     if recording:
         traffic = f"/sys/devices/pci0000:00/0000:00:14.0/usb1/1-10={recording / 'capture.pcapng'}"

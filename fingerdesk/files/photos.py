@@ -11,7 +11,7 @@ from fingerdesk.model.prints import Array
 
 LONGEST_SIDE = 480  # px
 MOST_BYTES, MOST_PIXELS = 50_000_000, 120_000_000
-FORMATS = "JPEG", "PNG", "WEBP", "BMP", "TIFF", "GIF", "AVIF"
+FORMATS = "JPEG", "PNG", "WEBP", "BMP", "TIFF", "GIF"
 
 PhotoSource = str | Path | bytes | Array  # a file, its content, or RGB pixels
 

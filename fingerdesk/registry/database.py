@@ -39,6 +39,7 @@ class Database:
         self.backend = Postgres(location) if location.startswith(SCHEMES) else Sqlite(location)
         self._current = _Current()
         self.read_only = False
+        self.writes = 0  # so that a desk knows whether a failed transaction held any
         self._scratch = ExitStack()
 
     @property

@@ -54,7 +54,6 @@ class Registry:
     def __init__(self, session: Session) -> None:
         self.session, self.database, self.keyring = session, session.database, session.keyring
         self.templates, self.visits = Templates(session), Visits(session)
-        self.writes = 0  # so that a desk knows whether a failed transaction held any
         upsert = self.database.upsert
         self._put_row, self._put_history = (
             upsert(people, "key", "revision", "sealed"),
@@ -131,7 +130,7 @@ class Registry:
 
     def _write(self, connection: Connection, statement: Any, rows: Sequence[dict[str, Any]]) -> None:
         if rows:
-            self.writes += 1
+            self.database.writes += 1
             connection.execute(statement, rows)
 
     def image(self, impression: int) -> bytes | None:

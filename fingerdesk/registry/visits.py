@@ -40,6 +40,7 @@ class Visits:
 
     def add(self, visit: Visit) -> None:
         with self._session.writing() as connection:
+            self._session.database.writes += 1
             connection.execute(_ADD, visit_row(self._keyring, visit))
             # A backup under way takes the record again, and other desks look again.
             connection.execute(_TOUCH, {"record": visit.record, "revision": advance(connection, 1)})

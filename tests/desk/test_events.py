@@ -1,7 +1,7 @@
 """Who is admitted, by each rule, and what the reports then say."""
 
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from datetime import date, datetime
 from threading import Barrier
 
@@ -274,3 +274,13 @@ def test_an_impostor_reaches_the_report_and_uses_up_nobodys_turn(village):
     )
     assert report.attendance.counts == attendance.counts == {"eligible": 5, "admitted": 0, "absent": 5, "refused": 0}
     assert village.verify(sample(1, 5), "1", event="Exam").admission == "admitted"
+
+
+def test_visits_that_are_rolled_back_hide_no_other_desks_later_change(village, location):
+    with suppress(ZeroDivisionError), village.transaction():
+        for person_id in "12":
+            village.check_in(person_id, "seen")
+        raise ZeroDivisionError
+    with Desk.open(location, PASSPHRASE) as second:
+        second.edit("1", name="Ana")
+    assert village.person("1").name == "Ana"

@@ -74,13 +74,13 @@ class Ledger:
     def exclusive(self, role: Role = Role.OPERATOR) -> Iterator[None]:
         """The same without reading the people, who may be damaged."""
         with self.turn:
-            outermost, writes = not self.session.database.in_transaction, self.registry.writes
+            outermost, writes = not self.session.database.in_transaction, self.session.database.writes
             try:
                 with self.session.writing():
                     self.session.require(role)
                     yield
             except BaseException:
-                if outermost and writes != self.registry.writes:  # memory may hold what was never committed
+                if outermost and writes != self.session.database.writes:  # memory may hold what was not committed
                     self.forget()
                 raise
 
