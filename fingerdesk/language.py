@@ -52,11 +52,6 @@ def isolated(text: str) -> str:
     return f"\u200e\u2068{text}\u2069" if RIGHT_TO_LEFT.search(text) else text
 
 
-def in_cell(text: str) -> str:
-    """A table that is mirrored would show -1 as 1-."""
-    return isolated(text) if is_right_to_left() else text
-
-
 def capitalized(text: str) -> str:
     """Unlike `str.capitalize`, it leaves the other letters alone."""
     return text[:1].upper() + text[1:]

@@ -3,6 +3,7 @@
 xvfb-run -s '-screen 0 1366x768x24' .venv/bin/python -m scripts.screenshots docs/pictures
 """
 
+import os
 import sys
 from collections.abc import Callable
 from pathlib import Path
@@ -11,14 +12,18 @@ from time import sleep
 
 from PySide6.QtCore import QSettings
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QTabWidget
 
 from fingerdesk.demo import demo_name, empty_demo_desk, finger_seed
+from fingerdesk.gui.language_menu import apply_language
 from fingerdesk.gui.widgets.theme import apply_theme
 from fingerdesk.gui.window import Window
+from fingerdesk.language import language
 from fingerdesk.model.prints import Finger
 from tests.gui.driver import Driver
 from tests.support import save
+
+SIZE = 1280, 700
 
 
 class Waiter:
@@ -43,6 +48,9 @@ def photograph(operator: Driver, scratch: Path, pictures: Path) -> None:
         operator.window.grab().save(str(pictures / f"{name}.png"))
 
     touch(1, Finger.RIGHT_INDEX, 5)
+    if language() != "en":
+        take(f"identify-{language()}")
+        return
     take("identify")
     operator.menu("Features")
     take("features")
@@ -50,6 +58,13 @@ def photograph(operator: Driver, scratch: Path, pictures: Path) -> None:
     operator.type("Search", "D00")
     operator.named("People").selectRow(0)
     take("people")
+    operator.menu("Desk view")
+    touch(4, Finger.RIGHT_INDEX, 5)  # their household has collected
+    take("desk-view")
+    operator.menu("Events")
+    operator.window.resize(*SIZE)
+    operator.window.events.findChild(QTabWidget).setCurrentIndex(1)
+    take("events")
     operator.menu("Enroll")
     operator.type("ID", "D009")
     operator.type("Name", demo_name(9))
@@ -62,9 +77,13 @@ def photograph(operator: Driver, scratch: Path, pictures: Path) -> None:
 if __name__ == "__main__":
     app = QApplication([])
     apply_theme("light")
-    with TemporaryDirectory() as folder, empty_demo_desk() as desk:
-        window = Window(desk, QSettings(f"{folder}/window.ini", QSettings.Format.IniFormat), True)
-        window.resize(1280, 700)
-        window.show()
-        photograph(Driver(window, Waiter()), Path(folder), Path(sys.argv[1]))
-        window.close()
+    for code in "en", "ar":
+        os.environ.update(FINGERDESK_LANGUAGE=code, FINGERDESK_DESK="Gate 1")
+        language.cache_clear()
+        apply_language(app)
+        with TemporaryDirectory() as folder, empty_demo_desk() as desk:
+            window = Window(desk, QSettings(f"{folder}/window.ini", QSettings.Format.IniFormat), True)
+            window.resize(*SIZE)
+            window.show()
+            photograph(Driver(window, Waiter()), Path(folder), Path(sys.argv[1]))
+            window.close()

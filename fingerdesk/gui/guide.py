@@ -4,18 +4,33 @@ import re
 from importlib.resources import files
 
 from PySide6.QtCore import Qt, QUrl
-from PySide6.QtGui import QTextCursor
+from PySide6.QtGui import QImage, QTextCursor, QTextDocument
 from PySide6.QtWidgets import QDialog, QTextBrowser, QWidget
 
 from fingerdesk.gui.widgets.parts import STRETCH, button, column, row
 from fingerdesk.language import tr
+
+PICTURE_WIDTH = 900
+
+
+class Page(QTextBrowser):
+    def loadResource(self, kind: int, name: QUrl | str) -> object:
+        """Pictures are made to fit."""
+        data = super().loadResource(kind, name)
+        if kind != QTextDocument.ResourceType.ImageResource.value or not data:
+            return data
+        picture, ratio = QImage.fromData(data), self.devicePixelRatio()
+        width = round(min(picture.width(), PICTURE_WIDTH) * ratio)
+        picture = picture.scaledToWidth(width, Qt.TransformationMode.SmoothTransformation)
+        picture.setDevicePixelRatio(ratio)
+        return picture
 
 
 class Guide(QDialog):
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)
         self.setWindowTitle(tr("Operator's guide"))
-        self.page = QTextBrowser(openExternalLinks=True)
+        self.page = Page(openExternalLinks=True)
         self.page.setAccessibleName(tr("Operator's guide"))
         self.page.setLayoutDirection(Qt.LayoutDirection.LeftToRight)  # the pages are in English
         self.page.document().setDocumentMargin(16)
@@ -23,7 +38,7 @@ class Guide(QDialog):
         back.setEnabled(False)
         buttons = row(back, button(tr("First page"), self.page.home), STRETCH, button(tr("Close"), self.reject))
         self.setLayout(column((self.page, 1), buttons, margin=12))
-        self.resize(1000, 660)
+        self.resize(PICTURE_WIDTH + 100, 660)
         self.page.backwardAvailable.connect(back.setEnabled)
         self.page.sourceChanged.connect(self._arrive)
         self.page.setSource(QUrl.fromLocalFile(str(files("fingerdesk.docs") / "guide.md")))

@@ -57,7 +57,7 @@ def add_menus(
     ]
     file.addSeparator()
     add_read_options(file, workspace, window)
-    menu_item(file, tr("Set up &readers…"), set_up_readers)
+    menu_item(file, tr("Set up rea&ders…"), set_up_readers)
     file.addSeparator()
     menu_item(file, tr("&Quit"), quit_, "Ctrl+Q")
 

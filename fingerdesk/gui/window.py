@@ -157,8 +157,8 @@ class Window(QMainWindow):
         if plain := self.desk_view.isHidden():
             self.tabs.setCurrentWidget(self.identify)
             self.workspace.present(None)
-        self._splitter.setHidden(plain)
-        self.desk_view.setHidden(not plain)
+        (self._splitter if plain else self.desk_view).hide()  # first: both at once would stretch the window
+        (self.desk_view if plain else self._splitter).show()
         state = self.windowState() & ~Qt.WindowState.WindowFullScreen
         self.setWindowState(state | Qt.WindowState.WindowFullScreen if plain else state)
 

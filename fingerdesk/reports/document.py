@@ -24,7 +24,7 @@ from PySide6.QtGui import (
 
 from fingerdesk.evaluation.charts import Chart
 from fingerdesk.files.outputs import write_private
-from fingerdesk.language import in_cell, is_right_to_left, tr
+from fingerdesk.language import is_right_to_left, isolated, tr
 from fingerdesk.model.errors import FingerdeskError
 from fingerdesk.reports.marks import LINE_STYLES
 
@@ -45,7 +45,7 @@ class Document:
 
     def heading(self, text: str, size: float = 12) -> None:
         self._take(10 * DOTS if self._top else 0, keep=5 * ROW)
-        self.paragraph(text, size, bold=True)
+        self.paragraph(isolated(text), size, bold=True)
 
     def paragraph(self, text: str, size: float = 8.5, bold: bool = False) -> None:
         self._style(size, INK, bold)
@@ -70,7 +70,7 @@ class Document:
             ]
             box = self._take(max([ROW, *tall]))
             for cell, left, room in zip(cells, lefts, rooms, strict=False):
-                self._painter.drawText(QRectF(left, box.top(), room, box.height()), flags, in_cell(cell))
+                self._painter.drawText(QRectF(left, box.top(), room, box.height()), flags, isolated(cell))
             self._painter.setPen(QPen(RULE, DOTS / 2))
             self._painter.drawLine(box.bottomLeft(), box.bottomRight())
 

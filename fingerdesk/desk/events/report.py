@@ -8,7 +8,7 @@ from itertools import chain
 from typing import NamedTuple
 
 from fingerdesk.desk.events.attendance import Attendance, Roll
-from fingerdesk.language import tr
+from fingerdesk.language import isolated, tr
 from fingerdesk.model.definitions import Definitions
 from fingerdesk.model.errors import FingerdeskError
 from fingerdesk.model.events import LONG_SHIFT, Event, Rule, Shift, shifts
@@ -137,7 +137,7 @@ class _Book:
 
     def after(self, double: Visit) -> str:
         first = self.doubles[double]
-        return f"{self._owner(first).label}, {local_time(first.time)}, {first.desk}"
+        return ", ".join(map(isolated, (self._owner(first).label, local_time(first.time), first.desk)))
 
     def _owner(self, visit: Visit) -> Person:
         return self._owners[visit.record]

@@ -91,7 +91,7 @@ def edit_desk_settings(workspace: Workspace, parent: QWidget) -> None:
     )
     minutes = number(workspace.idle_minutes, 1, 120, suffix=tr(" min"))
     wording.setCursorPosition(0)
-    wording.setMinimumWidth(wording.fontMetrics().averageCharWidth() * 90)
+    wording.setMinimumWidth(wording.fontMetrics().averageCharWidth() * 110)
     minutes.setAccessibleName(tr("Lock when idle for"))
     intro = tr(
         "The wording is the registry's, and each record keeps the one that was read out. The rest is this computer's."

@@ -42,7 +42,7 @@ class Hands(QWidget):
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setAccessibleName(tr("Hands"))
         self.setCursor(Qt.CursorShape.PointingHandCursor)
-        self.setMinimumSize(240, 125)
+        self.setMinimumSize(240, 90)
         self._due: Finger | None = None
         self._marks: dict[Finger, tuple[str, str]] = {}
 
@@ -82,6 +82,8 @@ class Hands(QWidget):
                     painter.drawPixmap(
                         QRectF(tip.x() - 10, tip.y() - 10, 20, 20).toRect(), icon(icon_name, "white").pixmap(80, 80)
                     )
+            (font := painter.font()).setPixelSize(19)
+            painter.setFont(font)
             for right, name in (False, tr("Left")), (True, tr("Right")):
                 palm = QPainterPath()
                 palm.addRoundedRect(70, 100, 103, 98, 30, 30)

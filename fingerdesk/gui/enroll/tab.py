@@ -76,7 +76,8 @@ class EnrollTab(QWidget):
                 (self.hands, 1),
                 self.thumbnails,
                 actions,
-                margin=12,
+                margin=10,
+                spacing=6,
             )
         )
         self.thumbnails.setFixedHeight(self.thumbnails.minimumHeight())

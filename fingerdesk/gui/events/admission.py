@@ -51,7 +51,7 @@ class AdmissionBanner(Banner):
             return
         self.announce(*looks(ruling), ruling.headline, ruling.words)
         if ruling.admission is Admission.ADMITTED and ruling.visit:
-            self._button.setText(tr("&Void…"))
+            self._button.setText(tr("Vo&id…"))
             self._act = partial(void, workspace, window, person, ruling.visit, lambda: self.changed.emit(person, None))
         else:
             self._button.setText(tr("&Override…"))

@@ -19,7 +19,7 @@ from fingerdesk.gui.widgets.labels import field_columns, moment_in_time
 from fingerdesk.gui.widgets.parts import STRETCH, EmptyState, button, column, field, framed, label, pages, row
 from fingerdesk.gui.widgets.tables import Table
 from fingerdesk.gui.workspace import WATCH_EVERY, Workspace
-from fingerdesk.language import tr
+from fingerdesk.language import isolated, tr
 from fingerdesk.logs import explain
 from fingerdesk.model.events import Event, Rule, shifts
 from fingerdesk.model.records import Person
@@ -44,7 +44,7 @@ class EventsTab(QWidget):
         )
         self._close = button("", self._close_or_reopen, "lock")
         self._new = button(tr("&New…"), lambda: ask_for_event(workspace, self, self._added), "plus")
-        self._report = button(tr("&Report…"), lambda: ask_for_report(workspace, self, self._event), "file-chart")
+        self._report = button(tr("Re&port…"), lambda: ask_for_report(workspace, self, self._event), "file-chart")
         self.terms, self._search = label(role="muted", wrap=True), field(tr("Search"), tr("Part of a name or an ID"))
         self._counts = {
             title: label("", "title") for title in (tr("Eligible"), tr("Admitted"), tr("Absent"), tr("Turned away"))
@@ -55,14 +55,14 @@ class EventsTab(QWidget):
         self._tables = [Table(title, {}, [], tr("Nobody.")) for title in self._titles]
         self._pages = pages(dict(zip(self._titles, self._tables, strict=True)))
         self._search.setMinimumWidth(240)
-        self._pages.setCornerWidget(self._search)
+        self._pages.setCornerWidget(framed(row(self._search)))
         self._for_person = [
             button(
                 tr("&Check in…"),
                 lambda: check_in(workspace, self, self._table.current, event=self._event),
                 "account-check",
             ),
-            button(tr("&Visits…"), lambda: show_visits(workspace, self, self._table.current), "calendar-clock"),
+            button(tr("V&isits…"), lambda: show_visits(workspace, self, self._table.current), "calendar-clock"),
         ]
         tiles = row(
             *(
@@ -202,7 +202,9 @@ class EventsTab(QWidget):
         visits = counted(self._attempts.get(person.key, []))
         if self._event and self._event.rule is Rule.IN_OUT:
             return ", ".join(f"{self._time(s.start)} → {self._time(s.end) if s.end else '…'}" for s in shifts(visits))
-        return ", ".join(" · ".join(filter(None, [self._time(v), v.desk, v.override and v.words])) for v in visits)
+        return ", ".join(
+            " · ".join(filter(None, [self._time(v), isolated(v.desk), v.override and v.words])) for v in visits
+        )
 
     def _turned_away(self, person: Person) -> str:
         refused = [visit for visit in self._attempts.get(person.key, []) if visit.is_turned_away]

@@ -3,13 +3,12 @@
 from functools import partial
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtWidgets import QPlainTextEdit
 
 from fingerdesk.analysis import Analysis
 from fingerdesk.desk.inspection import stages
 from fingerdesk.gui.bench import Bench
 from fingerdesk.gui.features.live_page import LivePage
-from fingerdesk.gui.widgets.parts import STRETCH, chooser, column, label, row
+from fingerdesk.gui.widgets.parts import STRETCH, chooser, column, label, row, text_box
 from fingerdesk.gui.widgets.thumbnails import Thumbnails
 from fingerdesk.gui.widgets.views import overlays
 from fingerdesk.gui.widgets.views.picture import ZoomView
@@ -29,8 +28,7 @@ class StagesPage(LivePage):
         self._pictures.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._pictures.setFixedWidth(2 * self._pictures.gridSize().width() + 24)
         self.view = ZoomView(tr("The chosen stage"), "")
-        self._notes = QPlainTextEdit(readOnly=True, tabChangesFocus=True)
-        self._notes.setAccessibleName(tr("Notes on the stages"))
+        self._notes = text_box(tr("Notes on the stages"))
         choosing = row(label(tr("&Method"), of=self._method), self._method, STRETCH)
         self.setLayout(row(column(choosing, (self._pictures, 1)), (column((self.view, 3), (self._notes, 1)), 1)))
         self._method.currentIndexChanged.connect(self._start_over)

@@ -1,11 +1,11 @@
 """One person's impressions, consent, exceptions and visits."""
 
-from PySide6.QtWidgets import QPlainTextEdit, QWidget
+from PySide6.QtWidgets import QWidget
 
 from fingerdesk.gui.details.photos import PhotoView
 from fingerdesk.gui.widgets.jobs import Lane
 from fingerdesk.gui.widgets.labels import fields_in_words, finger_name, last_seen, moment_in_time, person_name
-from fingerdesk.gui.widgets.parts import row
+from fingerdesk.gui.widgets.parts import row, text_box
 from fingerdesk.gui.widgets.thumbnails import Thumbnails
 from fingerdesk.gui.workspace import Workspace
 from fingerdesk.language import isolated, tr
@@ -24,8 +24,7 @@ class PersonCard(QWidget):
         self._workspace = workspace
         self._lane = Lane(workspace.jobs)
         self.thumbnails = Thumbnails(tr("Their impressions"), "")
-        self.details = QPlainTextEdit(readOnly=True, tabChangesFocus=True, undoRedoEnabled=False)
-        self.details.setAccessibleName(tr("Their details"))
+        self.details = text_box(tr("Their details"))
         self.details.setPlaceholderText(tr("Their consent and visits appear here."))
         self.setFixedHeight(self.thumbnails.minimumHeight() + 20)
         self.photo = PhotoView(self.height())

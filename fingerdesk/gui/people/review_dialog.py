@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QPushButton, QWidget
 
 from fingerdesk.desk.pairing import Pairing
@@ -37,7 +38,10 @@ class ReviewDialog(QDialog):
         view.hint = tr("There are no prints to compare: one of the two has none.")
         self._reason = field(tr("Reason"), tr("Needed for the answers that are greyed out"))
         sides = zip((tr("Left: {0}"), tr("Right: {0}")), names, strict=True)
-        named = zip((label(side.format(name), "heading", wrap=True) for side, name in sides), photos, strict=True)
+        headings = [label(side.format(name), "heading", wrap=True) for side, name in sides]
+        for heading in headings:  # beside its own photo, in any script
+            heading.setAlignment(heading.alignment() | Qt.AlignmentFlag.AlignAbsolute)
+        named = zip(headings, photos, strict=True)
         captions = unmirrored(row(*((row(PhotoView(132, photo), (name, 1)), 1) for name, photo in named)))
         reasoning = framed(row(label(tr("&Reason"), of=self._reason), (self._reason, 1)))
         buttons = row(*map(self._button, answers), STRETCH, button(tr("Cancel"), self.reject))

@@ -14,6 +14,7 @@ from PySide6.QtWidgets import (
     QLabel,
     QLayout,
     QLineEdit,
+    QPlainTextEdit,
     QPushButton,
     QSizePolicy,
     QSpinBox,
@@ -94,6 +95,15 @@ def field(name: str, hint: str = "", *, text: str = "", secret: bool = False) ->
     )
     widget.setAccessibleName(name)
     widget.setAcceptDrops(False)  # a dropped file is a print, not text
+    return widget
+
+
+def text_box(name: str) -> QPlainTextEdit:
+    """For reading."""
+    widget = QPlainTextEdit(readOnly=True, tabChangesFocus=True, undoRedoEnabled=False)
+    widget.setAccessibleName(name)
+    (option := widget.document().defaultTextOption()).setTextDirection(widget.layoutDirection())
+    widget.document().setDefaultTextOption(option)
     return widget
 
 

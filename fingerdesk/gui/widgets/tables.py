@@ -15,7 +15,7 @@ from fingerdesk.gui.widgets.saving import Saver
 from fingerdesk.gui.widgets.theme import ORANGE
 from fingerdesk.gui.widgets.views.picture import write_hint
 from fingerdesk.gui.widgets.views.tools import add_action
-from fingerdesk.language import in_cell, tr
+from fingerdesk.language import is_right_to_left, isolated, tr
 
 Index = QModelIndex | QPersistentModelIndex
 Columns = Mapping[str, Callable[[Any], object]]  # heading -> what a row shows under it
@@ -49,7 +49,9 @@ class RowsModel(QAbstractTableModel):
         if role not in (Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.ToolTipRole):
             return None
         text = str(self.cells[index.column()](self.rows[index.row()]))
-        return in_cell(text) if role == Qt.ItemDataRole.DisplayRole else f"<p>{escape(text)}</p>"  # tool tips are HTML
+        if is_right_to_left() and not text.isalnum():  # or -1 would show as 1-
+            text = isolated(text)
+        return text if role == Qt.ItemDataRole.DisplayRole else f"<p>{escape(text)}</p>"  # tool tips are HTML
 
     def headerData(
         self, section: int, orientation: Qt.Orientation, role: int = Qt.ItemDataRole.DisplayRole
@@ -112,6 +114,11 @@ class Table(QTableView):
         self.doItemsLayout()
         self.verticalScrollBar().setValue(scrolled)
 
+    def selectRow(self, row: int) -> None:
+        """Qt's own selects nothing in a mirrored table, where it looks for a column just beyond the edge."""
+        edge = self.viewport().width() - 1 if self.isRightToLeft() else 0
+        self.setCurrentIndex(self._model.index(row, max(self.columnAt(edge), 0)))
+
     def choose(self, row: Any, key: Callable[[Any], object]) -> None:
         if row is not None and key(row) in (keys := list(map(key, self.rows))):
             self.selectRow(keys.index(key(row)))
@@ -132,7 +139,8 @@ class Table(QTableView):
                 section, modes.Interactive if width or cramped else modes.Stretch
             )
             if width or cramped:
-                self.setColumnWidth(section, self.fontMetrics().horizontalAdvance("0" * (width or WIDE)) + 12)
+                wanted = self.fontMetrics().horizontalAdvance("0" * (width or WIDE)) + 12
+                self.setColumnWidth(section, max(wanted, self.horizontalHeader().sectionSizeHint(section)))
 
     @property
     def rows_on_show(self) -> Sequence[Any]:
@@ -190,6 +198,9 @@ class BarDelegate(QStyledItemDelegate):
         track = QRectF(option.rect.adjusted(26, 0, -8, 0))
         track = QRectF(track.x(), track.center().y() - 4, track.width(), 8)
         painter.save()
+        if option.direction == Qt.LayoutDirection.RightToLeft:
+            painter.translate(2 * QRectF(option.rect).center().x(), 0)
+            painter.scale(-1, 1)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.setPen(Qt.PenStyle.NoPen)
         for colour, share in (option.palette.mid().color(), 1), (QColor(ORANGE), int(index.data()) / self.full):

@@ -95,6 +95,7 @@ class Plot(pyqtgraph.PlotWidget):  # type: ignore[misc]
         self.set_titles(across, up)
         self.showGrid(y=True, alpha=0.15)
         item = self.getPlotItem()
+        item.setLayoutDirection(Qt.LayoutDirection.LeftToRight)
         item.layout.setContentsMargins(4, 4, 12, 4)
         self.key = Key()
         item.layout.removeItem(item.titleLabel)
