@@ -11,9 +11,14 @@ from fingerdesk.gui.widgets.parts import STRETCH, button, column, row
 from fingerdesk.language import tr
 
 PICTURE_WIDTH = 900
+MARKDOWN = QTextDocument.ResourceType.MarkdownResource
 
 
 class Page(QTextBrowser):
+    def doSetSource(self, name: QUrl | str, kind: QTextDocument.ResourceType = MARKDOWN) -> None:
+        """Qt would take a link within a page, which has no ending, for HTML."""
+        super().doSetSource(name, MARKDOWN)
+
     def loadResource(self, kind: int, name: QUrl | str) -> object:
         """Pictures are made to fit."""
         data = super().loadResource(kind, name)

@@ -18,6 +18,8 @@ from PySide6.QtWidgets import (
     QSpinBox,
     QTabBar,
     QTableView,
+    QTextBrowser,
+    QTextEdit,
     QWidget,
 )
 
@@ -66,7 +68,7 @@ def texts(top):
             yield widget.text()
         elif isinstance(widget, QLineEdit):
             yield widget.placeholderText()
-        elif isinstance(widget, QPlainTextEdit):
+        elif isinstance(widget, QPlainTextEdit | QTextEdit) and not isinstance(widget, QTextBrowser):
             yield from (widget.placeholderText(), widget.toPlainText())
         elif isinstance(widget, QTabBar):
             yield from map(widget.tabText, range(widget.count()))

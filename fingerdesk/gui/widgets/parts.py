@@ -14,11 +14,11 @@ from PySide6.QtWidgets import (
     QLabel,
     QLayout,
     QLineEdit,
-    QPlainTextEdit,
     QPushButton,
     QSizePolicy,
     QSpinBox,
     QTabWidget,
+    QTextEdit,
     QVBoxLayout,
     QWidget,
 )
@@ -98,12 +98,10 @@ def field(name: str, hint: str = "", *, text: str = "", secret: bool = False) ->
     return widget
 
 
-def text_box(name: str) -> QPlainTextEdit:
-    """For reading."""
-    widget = QPlainTextEdit(readOnly=True, tabChangesFocus=True, undoRedoEnabled=False)
+def text_box(name: str) -> QTextEdit:
+    """For reading. A QPlainTextEdit would not set Arabic against its right edge."""
+    widget = QTextEdit(readOnly=True, tabChangesFocus=True, undoRedoEnabled=False)
     widget.setAccessibleName(name)
-    (option := widget.document().defaultTextOption()).setTextDirection(widget.layoutDirection())
-    widget.document().setDefaultTextOption(option)
     return widget
 
 

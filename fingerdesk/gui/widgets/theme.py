@@ -58,7 +58,7 @@ QCheckBox::indicator:unchecked, QRadioButton::indicator:unchecked {
 }
 QRadioButton::indicator:unchecked { border-radius: 7px; }
 QComboBox, QSpinBox, QDoubleSpinBox { min-height: 24px; }
-QTableView, QListView, QGraphicsView, QPlainTextEdit {
+QTableView, QListView, QGraphicsView, QPlainTextEdit, QTextEdit {
     background: $inset; border: 1px solid $line; border-radius: 6px;
 }
 QTableView:focus, QListView:focus, QGraphicsView:focus { border-color: $accent; }
@@ -109,7 +109,7 @@ def apply_theme(choice: str) -> None:
             palette.setColor(QPalette.ColorRole[role], QColor(colours[name]))
     for role in PALETTE_ROLES["text"]:
         palette.setColor(QPalette.ColorGroup.Disabled, QPalette.ColorRole[role], QColor(GREY))
-    for role, colour in ("Highlight", ACCENT), ("Accent", ACCENT), ("HighlightedText", "white"):
+    for role, colour in ("Highlight", ACCENT), ("Accent", ACCENT), ("Link", ACCENT), ("HighlightedText", "white"):
         palette.setColor(QPalette.ColorRole[role], QColor(colour))
     app.setStyle("Fusion")
     app.setPalette(palette)
