@@ -286,3 +286,12 @@ def test_a_report_is_printed(distribution, tmp_path):
     day.dialog.done(QPrintDialog.DialogCode.Accepted)
     day.settle()
     assert "Ana" in subprocess.run(["pdftotext", paper, "-"], capture_output=True, text=True, check=True).stdout
+
+
+def test_the_demos_reader_can_be_touched_from_the_desk_view(open_window):
+    operator = open_window(demo=True)
+    operator.menu("Desk view")
+    operator.wait(lambda: operator.reader_is_ready)
+    operator.select("Whose finger", "Synthetic person 4")
+    operator.touch(lambda: operator.click("Touch"))
+    assert operator.window.desk_view.outcome.admission.title.text() == "Turned away: a repeat"

@@ -74,7 +74,9 @@ def without_password(location: str) -> str:
 class Postgres:
     def __init__(self, location: str) -> None:
         url = _parsed(location)
-        self.place = self.title = tr("{0} on {1}").format(url.database, url.host or "localhost")  # never the password
+        host = url.host or "localhost"
+        self.place = f"{url.database} on {host}"  # never the password; settings are kept under it, in any language
+        self.title = tr("{0} on {1}").format(url.database, host)
         self.folder = user_data_path("fingerdesk", appauthor=False)
         self.stem = "".join(letter if letter.isalnum() else "_" for letter in url.database or "registry")
         self.files: tuple[Path, ...] = ()
