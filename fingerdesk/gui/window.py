@@ -4,7 +4,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QSettings, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QMainWindow, QMenu, QSplitter, QTabWidget
+from PySide6.QtWidgets import QApplication, QMainWindow, QMenu, QSplitter, QTabWidget
 
 from fingerdesk.demo import enroll_demo_people
 from fingerdesk.desk.desk import Desk
@@ -167,6 +167,8 @@ class Window(QMainWindow):
         self.enroll.continue_with(person)
 
     def _show_arrival(self) -> None:
+        if QApplication.activeModalWidget():  # nobody is admitted behind a dialog
+            return
         if self.desk_view.isVisible():
             self.identify.identify()
         elif self.tabs.currentWidget() not in (self.enroll, self.features, self.compare):

@@ -24,7 +24,7 @@ def test_edits_show_their_values_and_are_undone_latest_first(desk):
     desk.enroll("1", "Ana")
     desk.edit("1", name="Anna", notes="north")
     first = desk.history("1")[-1]
-    assert (first.what, first.operator, first.differences) == (
+    assert (first.what, first.operator, [one[:3] for one in first.differences]) == (
         "edited",
         "admin",
         [("name", "Ana", "Anna"), ("notes", "", "north")],

@@ -156,8 +156,11 @@ def test_an_exam_with_one_impostor_and_absentees(day, desk, tmp_path):
     day.type("Claimed ID", "2")
     assert day.present(7) == ("Not this person", None)  # the impostor
     assert not day.window.identify.outcome.photo.isVisible()
+    day.click("Try again")
+    assert day.present(3) == ("Not this person", None)
     assert day.present(5) == ("Pupil 5 (5)", "Turned away: not eligible")
     assert (day.present(3)[1], day.counts()) == ("Admitted", ["4", "2", "2", "1"])
+    assert [row["ID"] for row in day.report("False claims")] == ["2", "2"]
     assert [row["ID"] for row in day.report("By person") if row["Status"] == "absent"] == ["2", "4"]
     day.click("Close…")
     day.click("Close it")
@@ -179,6 +182,16 @@ def test_a_week_of_night_shifts_through_a_change_of_the_clocks(day, clock):
             assert day.present(1)[1] == said
     assert [float(row["Hours"]) for row in day.report("Shifts")] == [8, 8, 8, 7, 8, 8, 8]
     assert [(row["Shifts"], float(row["Hours"])) for row in day.report("By person")] == [("7", 55), ("0", 0)]
+    day.present(2)
+    clock("2027-04-02 09:00")
+    day.menu("People")
+    day.named("People").selectRow(1)
+    day.click("Check in…")
+    day.type("Time", "2027-03-31 14:00")
+    day.click("Check in")
+    assert plain(day.dialog.text()).startswith("Clocked out")
+    day.dialog.accept()
+    day.menu("Events")
     day.named("Day").setDate(QDate(2027, 3, 28))
     day.settle()
     assert (day.texts("Came")[0][-1], day.counts()) == (
@@ -295,3 +308,14 @@ def test_the_demos_reader_can_be_touched_from_the_desk_view(open_window):
     operator.select("Whose finger", "Synthetic person 4")
     operator.touch(lambda: operator.click("Touch"))
     assert operator.window.desk_view.outcome.admission.title.text() == "Turned away: a repeat"
+
+
+def test_nobody_is_admitted_behind_a_dialog_and_its_override_is_shown(distribution, desk, tmp_path):
+    day = distribution
+    day.menu("Desk view")
+    day.present(4)
+    day.click("Override…")
+    day.window.scanner.open_files([save(tmp_path / "meanwhile.png", 1, 4)])
+    day.type("Reason", "Moved to Kaya")
+    day.click("Admit")
+    assert (day.headline, day.admission(), desk.visits("1")) == ("Di (4)", "Admitted by override", [])

@@ -8,6 +8,7 @@ from fingerdesk.desk.ledger.ledger import Ledger, Who
 from fingerdesk.desk.records.undoing import FINAL, change_name
 from fingerdesk.language import tr
 from fingerdesk.model.actions import Action
+from fingerdesk.model.definitions import Definitions
 from fingerdesk.model.history.changes import Change, Detail, Link, split_detail
 from fingerdesk.model.history.record import Record
 from fingerdesk.model.history.timeline import Timeline, shown
@@ -18,6 +19,7 @@ class Difference(NamedTuple):
     detail: str  # a code, such as "name", "print" or "field/village"
     old: str
     new: str
+    field: str = ""  # its name
 
     @property
     def words(self) -> str:
@@ -32,8 +34,7 @@ class Difference(NamedTuple):
             Detail.LINK: tr("Other record"),
         }
         values = f"{self.old} → {self.new or tr('none')}" if self.old else self.new or tr("none")
-        kind, _, field = self.detail.partition("/")
-        return f"{field or names[Detail(kind)]}: {values}"
+        return f"{self.field or names[Detail(self.detail)]}: {values}"
 
 
 class HistoryEntry(NamedTuple):
@@ -63,7 +64,7 @@ def history(ledger: Ledger, who: Who) -> list[HistoryEntry]:
     with ledger.reading():
         person = ledger.find(who, hidden=True)
         (derivation := ledger.derivation()).read(person.records)
-        records = derivation.records()
+        records, definitions = derivation.records(), ledger.definitions
     ledger.note_look(Action.VIEWED, person.key)
     timeline, parts = Timeline(records[key].history for key in person.records), dict[int, list[tuple[Record, Change]]]()
     for key in person.records:
@@ -74,22 +75,26 @@ def history(ledger: Ledger, who: Who) -> list[HistoryEntry]:
         change = parts[key][0][1]
         latest[key] = max([change.time, *(latest[parent] for parent in change.parents if parent in latest)])
     return [
-        _entry(parts[key], records)
+        _entry(parts[key], records, definitions)
         for key in sorted(latest, key=latest.__getitem__)
         if any(part.values for _, part in parts[key])
     ]
 
 
-def _entry(parts: list[tuple[Record, Change]], records: dict[int, Record]) -> HistoryEntry:
+def _entry(parts: list[tuple[Record, Change]], records: dict[int, Record], definitions: Definitions) -> HistoryEntry:
     change = parts[0][1]
-    differences = list(dict.fromkeys(one for record, part in parts for one in _differences(record, part, records)))
+    differences = list(
+        dict.fromkeys(one for record, part in parts for one in _differences(record, part, records, definitions))
+    )
     batch = change_name(change.batch) if change.batch else ""
     return HistoryEntry(
         change_name(change.key), change.time, change.operator, change.what, change.reason, differences, batch
     )
 
 
-def _differences(record: Record, change: Change, records: dict[int, Record]) -> Iterator[Difference]:
+def _differences(
+    record: Record, change: Change, records: dict[int, Record], definitions: Definitions
+) -> Iterator[Difference]:
     timeline, prints = record.timeline, (Counter[int](), Counter[int]())
     for detail, new in change.values.items():
         kind, about = split_detail(detail)
@@ -103,7 +108,7 @@ def _differences(record: Record, change: Change, records: dict[int, Record]) -> 
                 kind, "", tr("added") if isinstance(new, dict) else tr("destroyed") if new else tr("removed")
             )
         elif kind == Detail.FIELD:
-            yield Difference(detail, old or "", new or "")
+            yield Difference(detail, old or "", new or "", definitions.field_name(detail.partition("/")[2]))
         elif kind == Detail.LINK:
             if new != Link.WITH:
                 name = (

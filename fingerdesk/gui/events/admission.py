@@ -1,6 +1,7 @@
 """Whether someone is admitted, and what the operator can do about it."""
 
 from collections.abc import Callable
+from datetime import datetime
 from functools import partial
 
 from PySide6.QtCore import Signal
@@ -9,13 +10,14 @@ from PySide6.QtWidgets import QComboBox, QWidget
 
 from fingerdesk.desk.identification.visits import CheckIn
 from fingerdesk.gui.widgets.dialogs import offer, tell
-from fingerdesk.gui.widgets.form import ask_reason
+from fingerdesk.gui.widgets.form import Form, Work, ask_reason, ignoring_progress
 from fingerdesk.gui.widgets.labels import moment_in_time, person_name
-from fingerdesk.gui.widgets.parts import Banner, button
+from fingerdesk.gui.widgets.parts import Banner, button, field
 from fingerdesk.gui.workspace import Workspace
 from fingerdesk.language import tr
-from fingerdesk.model.events import Event, Ruling
-from fingerdesk.model.records import Person
+from fingerdesk.model.errors import FingerdeskError
+from fingerdesk.model.events import Event, Rule, Ruling
+from fingerdesk.model.records import Person, local_time, now
 from fingerdesk.model.visits import Admission, Visit
 
 
@@ -42,7 +44,7 @@ class AdmissionBanner(Banner):
     def show_ruling(self, person: Person, ruling: Ruling | None) -> None:
         """None where their visit could not be written, or has been voided."""
         workspace, window = self._workspace, self.window()
-        self._button.setVisible(ruling is not None)
+        self._button.setVisible(ruling is not None and not ruling.is_double_touch)
         self.show()
         if ruling is None:
             self.announce(
@@ -90,13 +92,20 @@ def check_in(
 ) -> None:
     """To the desk's event, unless another is given."""
 
+    def prepare() -> Work:
+        try:
+            at = datetime.strptime(when.text().strip(), "%Y-%m-%d %H:%M") if when.text().strip() else None
+        except ValueError:
+            raise FingerdeskError("bad-time", when.placeholderText()) from None
+        return ignoring_progress(partial(workspace.desk.check_in, person, why.text(), event=event, at=at))
+
     def done(result: CheckIn) -> None:
         workspace.visited.emit()
         if not (ruling := result.ruling):
             tell(parent, tr("Check in"), tr("{0} is checked in.").format(person_name(person)))
             return
         words = f"{ruling.headline}\n\n{person_name(person)}\n{ruling.words}"
-        if ruling.admission is Admission.ADMITTED:
+        if ruling.admission is Admission.ADMITTED or ruling.is_double_touch:
             tell(parent, tr("Check in"), words)
         else:
             offer(
@@ -109,8 +118,10 @@ def check_in(
     event = event or workspace.chosen_event
     intro = tr("Record a visit by {0} on your own word. It goes into the audit trail under your name.")
     intro = intro.format(person_name(person)) + (" " + tr("Event: {0}").format(event.label) if event else "")
-    visit = partial(workspace.desk.check_in, person, event=event)
-    ask_reason(parent, workspace.errands, tr("Check in"), intro, visit, done, reason or tr("No usable print"))
+    why = field(tr("Reason"), text=reason or tr("No usable print"))
+    when = field(tr("Time"), tr("Now; or, for a forgotten touch, such as {0}").format(local_time(now())[:16]))
+    timed = event and event.rule is Rule.IN_OUT and workspace.is_administrator
+    Form(parent, workspace.errands, tr("Check in"), intro, [why, when] if timed else [why], prepare, done)
 
 
 def override(

@@ -46,7 +46,9 @@ class IdentifyTab(QWidget):
         self._event_label.setBuddy(self._event)
         self._event.setAccessibleName(tr("Event"))
         self._vouch = button(tr("Check in the chosen…"), self._check_in, "account-check")
-        self.banner.actions_row.addWidget(self._vouch)
+        self._again = button(tr("Try again"), self._claim_again, "refresh")
+        for action in self._vouch, self._again:
+            self.banner.actions_row.addWidget(action)
         self._claim = field(tr("Claimed ID"), tr("Leave empty to search everyone"))
         self._k = number(DEFAULT_K, 1, 25)
         self._automatic = QCheckBox(tr("Automatic"))
@@ -126,9 +128,18 @@ class IdentifyTab(QWidget):
         return bool(event and ruling and ruling.event.key == event.key)
 
     def overrule(self, person: Person, ruling: Ruling | None) -> None:
-        """After an override or a void, unless the next person has come meanwhile."""
-        if self._announcement.person and self._announcement.person.key == person.key:
-            self._announce(self._announcement.overruled(ruling))
+        """After an override or a void. The screen may have cleared meanwhile, or another finger come."""
+        said = self._announcement
+        if not said.person or said.person.key != person.key:
+            self._workspace.present(None)
+            said = Announcement("neutral", "account-check", person_name(person), person=person, at_event=True)
+        self._announce(said.overruled(ruling))
+
+    def _claim_again(self) -> None:
+        """For another finger of the same person. A claim never stays by itself."""
+        claimed = self._claimed
+        self._workspace.present(None)
+        self._claim.setText(claimed)
 
     def _announce(self, announcement: Announcement) -> None:
         self._announcement = announcement
@@ -192,7 +203,8 @@ class IdentifyTab(QWidget):
         if isinstance(reading, Refusal):
             self._announce(announcement_of(Verdict.unusable(reading.code, reading.reason)))
         elif reading:
-            self._say("neutral", "fingerprint", tr("Print taken"), tr("Press Identify to search for it."))
+            advice, brief = tr("Press Identify to search for it."), tr("Lift it, and put it down again.")
+            self._announce(Announcement("neutral", "fingerprint", tr("Print taken"), advice, brief=brief))
         else:
             advice = tr("Put a finger on the reader, or drop an image file on the window.")
             brief = tr("Put a finger on the reader.")
@@ -205,6 +217,7 @@ class IdentifyTab(QWidget):
             table.show_candidates(NOBODY, self._k.value())
         self._verdict = None
         self._vouch.hide()
+        self._again.hide()
         self.pairing_view.show_pairing(None)
         self._caption.clear()
 
@@ -236,6 +249,7 @@ class IdentifyTab(QWidget):
         shown = directory.definitions.named(verdict.person, only_shown=True) if verdict.person else {}
         self._announce(announcement_of(verdict, shown, photo, at_event=event is not None))
         self._vouch.setVisible(verdict.decision is Decision.REVIEW)
+        self._again.setVisible(bool(self._claimed) and not verdict.person)
         self._show_nearest(verdict.poll)
         self._poll()
 

@@ -142,6 +142,7 @@ class Banner(QFrame):
 
     def __init__(self, *, large: bool = False) -> None:
         super().__init__()
+        self._large = large
         self._icon, self._icon_size = QLabel(), 110 if large else 44
         self.title = label(role="far-title" if large else "title", wrap=True)
         self.detail = label(role="far" if large else "", wrap=True)
@@ -153,6 +154,9 @@ class Banner(QFrame):
         """A tone that begins with "solid-" fills the banner."""
         self._icon.setPixmap(icon(icon_name, TONES.get(tone, "white")).pixmap(self._icon_size))
         self.title.setText(title)
+        if self._large:  # a long name is set smaller, so that it is whole
+            size = max(len(title), 3 * max(map(len, title.split()), default=0))
+            self.title.setProperty("role", "far-title" if size <= 45 else "far" if size <= 100 else "title")
         self.detail.setText(detail)
         self.setAccessibleName(f"{title}. {detail}")
         for part in self, self.title, self.detail:
