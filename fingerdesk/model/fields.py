@@ -9,7 +9,7 @@ from functools import cached_property, lru_cache
 
 from fingerdesk.language import tr
 from fingerdesk.model.errors import FingerdeskError
-from fingerdesk.model.text import LONGEST_ID, clean, clean_notes, fold
+from fingerdesk.model.text import LONGEST_ID, clean, clean_notes, fold, western_digits
 
 MOST_FIELDS = 200
 NUMBER = re.compile(r"-?\d+(\.\d+)?")
@@ -63,7 +63,7 @@ class Field:
         if not (text := clean_notes(text)) or self.kind is FieldKind.TEXT:
             return text
         if self.kind is FieldKind.NUMBER:
-            found, wanted = text if NUMBER.fullmatch(text) else "", tr("a number, such as 12 or 2.5")
+            found, wanted = western_digits(text) if NUMBER.fullmatch(text) else "", tr("a number, such as 12 or 2.5")
         elif self.kind is FieldKind.DATE:
             found, wanted = _date(text), tr("a date with the year first, such as 2010-04-25")
         else:

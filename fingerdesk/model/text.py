@@ -52,16 +52,23 @@ def clean(text: str, what: str, longest: int) -> str:
     return text
 
 
+def western_digits(text: str) -> str:
+    """An Arabic keyboard types other digits for the same number."""
+    return text if text.isascii() else re.sub(r"\d", lambda digit: str(int(digit[0])), text)
+
+
 def fold(text: str) -> str:
-    """For comparing and searching without regard to case or accents."""
+    """For comparing and searching without regard to case, accents or the script of digits."""
     if text.isascii():
         return text.lower()
-    return "".join(c for c in unicodedata.normalize("NFKD", text.casefold()) if not unicodedata.combining(c))
+    return "".join(
+        c for c in unicodedata.normalize("NFKD", western_digits(text).casefold()) if not unicodedata.combining(c)
+    )
 
 
 def fold_id(person_id: str) -> str:
     """The same for IDs that are easily taken for each other: ab12 and AB12, 17 and 00017, 417 and 417 (2)."""
-    return IGNORED_IN_IDS.sub("", unicodedata.normalize("NFKC", person_id).casefold())
+    return IGNORED_IN_IDS.sub("", unicodedata.normalize("NFKC", western_digits(person_id)).casefold())
 
 
 def names_agree(name: str, other: str) -> bool:

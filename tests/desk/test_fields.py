@@ -141,3 +141,12 @@ def test_a_separated_record_has_its_own_photo_again(desk):
     assert desk.join("1", "2").photo == own != desk.edit("1", photo=avatar(1)).photo
     desk.separate("1", "2")
     assert desk.person("2").photo == own
+
+
+def test_digits_of_another_script_make_no_other_id_household_or_number(desk):
+    desk.fields.set("Size", "number")
+    assert desk.enroll("417", "", fields={"Household": "H12", "Size": "٢.٥"}).person.fields["size"] == "2.5"
+    with refused("similar-id"):
+        desk.enroll("٠٤١٧", "")
+    desk.enroll("418", "", fields={"Household": "H١٢"})
+    assert desk.events.eligible(desk.events.add("Rice", "once", per="Household")) == 1

@@ -364,7 +364,13 @@ class ThreeDesks(RuleBasedStateMachine):
                 standing = any(act.value in value for value in values)
                 if not self.replaced(at, act, act.kind):
                     assert standing or act in self.set_aside
-                elif not person.joined and not any(o.value is None for o in acts[act.kind]):  # an undo brings one back
+                elif (
+                    not person.joined
+                    and any(
+                        act in o.knew and o.record == act.record for o in acts[act.kind]
+                    )  # not on two people since united
+                    and not any(o.value is None for o in acts[act.kind])  # an undo brings one back
+                ):
                     assert (
                         not standing
                         or any(o.value == act.value and o is not act for o in acts[act.kind])
