@@ -11,6 +11,7 @@ from typing import IO
 from fingerdesk.files.outputs import private_file
 from fingerdesk.language import is_right_to_left, tr
 from fingerdesk.model.errors import FingerdeskError
+from fingerdesk.model.text import INVISIBLE
 
 Rows = Iterable[Sequence[object]]
 
@@ -19,8 +20,14 @@ ROWS_MEASURED, WIDEST_COLUMN = 200, 60  # the second in characters
 NEGATIVE_NUMBER = re.compile(r"-\d+\.\d+(e[-+]\d+)?")
 
 
+def _unmarked(cell: str) -> str:
+    """Without the direction marks of a sentence, which a search or a lookup would stumble on."""
+    return cell if cell.isascii() else cell.translate(INVISIBLE)
+
+
 def as_text(cell: str) -> str:
     """Keep a spreadsheet from running the cell as a formula."""
+    cell = _unmarked(cell)
     formula = cell.lstrip().startswith(("=", "+", "-", "@")) and not NEGATIVE_NUMBER.fullmatch(cell)
     return f"'{cell}" if formula else cell
 
@@ -61,7 +68,7 @@ def write_workbook(path: Path, sheets: Mapping[str, Rows], inputs: Iterable[Path
                         sheet.write_number(number, column, cell)
                     elif not isinstance(cell, str):
                         sheet.write(number, column, cell)
-                    elif cell.startswith("<r>"):  # which the library would take for its own markup
+                    elif (cell := _unmarked(cell)).startswith("<r>"):  # which the library would take for its own markup
                         sheet.write_rich_string(number, column, cell[0], cell[1], cell[2:], text)
                     elif cell:
                         sheet.write_string(number, column, cell, text if number else heading)

@@ -15,22 +15,13 @@ MOST_FIELDS = 200
 NUMBER = re.compile(r"-?\d+(\.\d+)?")
 DATE = re.compile(r"(\d{4})[-/.](\d\d?)[-/.](\d\d?)")  # year first, the one order that is never in doubt
 
-PLACEHOLDERS = {
-    "",
-    "na",
-    "nil",
-    "none",
-    "null",
-    "unknown",
-    "tbd",
-    "nd",
-    "nr",
-    "aucun",
-    "inconnu",
-    "ninguno",
-    "desconocido",
-    "لايوجد",
-}
+_FOR_NOTHING = (
+    "na nil none null unknown notapplicable notknown missing tbd nd nr "
+    "aucun aucune inconnu inconnue neant sansobjet nonrenseigne "
+    "ninguno ninguna desconocido sindatos noaplica "
+    "لايوجد لاشيء لاينطبق غيرمعروف غيرمحدد غيرمتوفر بدون"
+)
+PLACEHOLDERS = {"", *fold(_FOR_NOTHING).split()}  # without spaces or punctuation
 
 Where = Mapping[str, Sequence[str]]  # a field's value must be one of these, for every field
 
@@ -102,7 +93,7 @@ def comparable(value: str) -> str:
 @lru_cache(2**17)
 def is_blank(value: str) -> bool:
     """Or only stands for a blank, as a dash and "n.a." do."""
-    return re.sub(r"[\W_]", "", fold(value)) in PLACEHOLDERS
+    return re.sub(r"[\W_]", "", folded := fold(value)) in PLACEHOLDERS or folded in ("s/o", "s/n", "s/d")
 
 
 def in_order(value: str) -> tuple[int, float, str]:

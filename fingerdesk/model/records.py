@@ -9,6 +9,7 @@ from enum import StrEnum
 from time import localtime, strftime
 from typing import NamedTuple
 
+from fingerdesk.language import RIGHT_TO_LEFT, isolated
 from fingerdesk.model.prints import Finger
 
 
@@ -150,7 +151,8 @@ class Person:
 
     @property
     def label(self) -> str:
-        return f"{self.name} ({self.id})" if self.name else self.id
+        name = isolated(self.name) if RIGHT_TO_LEFT.search(self.name) else self.name  # or it would reorder the ID
+        return f"{name} ({self.id})" if name else self.id
 
     @property
     def given_id(self) -> str:

@@ -7,7 +7,23 @@ from collections.abc import Collection
 from fingerdesk.language import tr
 from fingerdesk.model.errors import FingerdeskError
 
-INVISIBLE = dict.fromkeys([0x200B, 0x200E, 0x200F, *range(0x202A, 0x202F), *range(0x2066, 0x206A), 0xFEFF])  # pasted in
+INVISIBLE = dict.fromkeys(
+    [0x061C, 0x200B, 0x200E, 0x200F, *range(0x202A, 0x202F), *range(0x2066, 0x206A), 0xFEFF]
+)  # pasted in
+# Letters that keyboards and writers give in more than one way, and Arabic's mere stretching of a word.
+SPELLINGS = str.maketrans(
+    {
+        "\u2019": "'",
+        "\u02bc": "'",
+        "œ": "oe",
+        "æ": "ae",
+        "\u0649": "\u064a",
+        "\u06cc": "\u064a",
+        "\u0629": "\u0647",
+        "\u06a9": "\u0643",
+        "\u0640": "",
+    }
+)
 LONGEST_ID = 100
 LONGEST_NAME = 200
 LONGEST_NOTES = 2000
@@ -58,12 +74,11 @@ def western_digits(text: str) -> str:
 
 
 def fold(text: str) -> str:
-    """For comparing and searching without regard to case, accents or the script of digits."""
+    """For comparing and searching without regard to case, accents, spellings or the script of digits."""
     if text.isascii():
         return text.lower()
-    return "".join(
-        c for c in unicodedata.normalize("NFKD", western_digits(text).casefold()) if not unicodedata.combining(c)
-    )
+    letters = unicodedata.normalize("NFKD", western_digits(text).casefold())
+    return "".join(c for c in letters if not unicodedata.combining(c)).translate(SPELLINGS)
 
 
 def fold_id(person_id: str) -> str:

@@ -150,3 +150,30 @@ def test_digits_of_another_script_make_no_other_id_household_or_number(desk):
         desk.enroll("٠٤١٧", "")
     desk.enroll("418", "", fields={"Household": "H١٢"})
     assert desk.events.eligible(desk.events.add("Rice", "once", per="Household")) == 1
+
+
+@pytest.mark.parametrize(
+    ("one", "other", "groups"),
+    [
+        ("N'Diaye", "N’Diaye", 1),
+        ("Cœur", "Coeur", 1),
+        ("مصطفى", "مصطفي", 1),
+        ("آل حمزة", "ال حمـزه", 1),
+        ("néant", "néant", 2),
+        ("s/n", "s/n", 2),
+        ("غير معروف", "غير معروف", 2),
+    ],
+)
+def test_spellings_make_one_household_and_words_for_nothing_make_none(desk, one, other, groups):
+    for number, household in enumerate([one, other]):
+        desk.enroll(str(number), "", fields={"Household": household})
+    assert desk.events.eligible(desk.events.add("Rice", "once", per="Household")) == groups
+
+
+def test_an_arabic_roster_gives_whole_names_and_no_password(desk, tmp_path):
+    imported(
+        desk,
+        tmp_path / "r.csv",
+        "رقم الهوية,الاسم,اسم العائلة,اسم الأب,كلمة المرور,Mot de passe\n7,محمد,حداد,علي,x,y\n",
+    )
+    assert (desk.person("7").name, fields(desk, "7")) == ("محمد حداد", {"اسم الأب": "علي"})

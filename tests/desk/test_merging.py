@@ -322,3 +322,22 @@ def test_records_that_were_one_at_the_other_desk_and_part_in_a_merge_are_flagged
     desk.edit("2", new_id="3")
     carry(other, desk)
     assert (codes(desk, "2"), codes(desk, "3")) == (["duplicate"], ["duplicate"])
+
+
+@pytest.mark.parametrize("how", ["separate", "undo", "restore"])
+def test_taking_a_join_back_does_not_split_those_whom_a_merge_made_one(desk, other, swap, tmp_path, how):
+    for each in desk, other:
+        each.enroll("1", "Ana")
+        each.enroll("2", "Bo")
+    swap()
+    before = [person.records for person in desk.people()]
+    desk.backups.write(tmp_path / "before")
+    desk.join("1", "2")
+    swap()
+    {
+        "separate": lambda: desk.separate("1", "2"),
+        "undo": lambda: desk.undo(desk.history("1")[-1].change),
+        "restore": lambda: desk.restore(tmp_path / "before", ADMIN),
+    }[how]()
+    swap()
+    assert [person.records for person in other.people()] == before

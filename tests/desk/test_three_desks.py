@@ -235,6 +235,7 @@ class ThreeDesks(RuleBasedStateMachine):
     def separate(self, at, anyone):
         person = self.pick(at, anyone)
         if self.attempt(at, lambda desk: desk.separate(person, (person.joined or [person])[0].id), person):
+            assert not person.joined or set(person.own_records) <= set(self.people(at).of_record(person.key).records)
             self.acknowledge(at, ("separate", person.key, None))
 
     @rule(at=DESKS, anyone=ANYONE)

@@ -187,3 +187,8 @@ def test_a_backup_that_is_opened_as_a_registry_is_whole_and_stays_as_that_releas
     with Desk.open(copy := shutil.copy(BACKUP, tmp_path / "monday.backup"), PASSPHRASE) as desk:
         check_whole(desk)
     assert copy.read_bytes() == BACKUP.read_bytes()
+
+
+def test_a_restore_says_how_old_its_backup_is_and_how_many_it_holds(desk):
+    report = desk.restore(BACKUP, ADMIN, dry_run=True)
+    assert (report.holds, report.made < desk.accounts.audit_trail().entries[0].time) == (len(PEOPLE), True)

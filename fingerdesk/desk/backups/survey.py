@@ -81,7 +81,8 @@ class Survey:
 def survey(registry: Registry | None, backup: Source, progress: Progress) -> Survey:
     """There is no `registry` at a new desk."""
     with backup.registry.session.reading() as connection:
-        made = next(latest_entries(connection, backup.registry.keyring)).time
+        entries = latest_entries(connection, backup.registry.keyring)
+        made = next(entry.time for entry in entries if entry.action != Action.MIGRATED)
     found = Survey(RestoreReport(made=made, holds=backup.people))
     if registry is None:
         return found
@@ -126,7 +127,7 @@ def _compare(registry: Registry, backup: Source, theirs: set[int], batch: list[i
             record = Record(decode_history(key, data))
             then = decode_history(key, earlier[key]) if key in earlier else History(key)
             known = {change.key for change in then.changes}
-            kept = _irrevocable(record, known, theirs, registry.session.operator.name)
+            kept = _irrevocable(record, known, _joined_with(registry, record) & theirs, registry.session.operator.name)
             if kept:
                 found.kept.append(kept)
             whole = kept.changes if kept else ()
@@ -141,7 +142,18 @@ def _compare(registry: Registry, backup: Source, theirs: set[int], batch: list[i
                 found.report.people.append(person_id)
 
 
-def _irrevocable(record: Record, known: set[int], theirs: set[int], operator: str) -> History | None:
+def _joined_with(registry: Registry, record: Record) -> set[int]:
+    """By an operator. Other links only keep two desks' copies of one person together."""
+    linked = [other for other, link in record.links.items() if link.unites]
+    others = registry.histories(linked)
+    return {
+        other
+        for other in linked
+        if other not in others or Link.INTO in (record.links[other], Record(others[other]).links.get(record.key))
+    }
+
+
+def _irrevocable(record: Record, known: set[int], joined: set[int], operator: str) -> History | None:
     """Its refusals, and the prints destroyed on purpose. Other changes stay as empty links, to keep their order.
 
     A join that is set aside is undone too. Otherwise the next merge would bring it back.
@@ -161,10 +173,10 @@ def _irrevocable(record: Record, known: set[int], theirs: set[int], operator: st
             or (value == DESTROYED and change.what in (Action.WITHDRAWN, Action.DESTROYED))
         }
         changes.append(change._replace(values=values, reason=change.reason if values else ""))
-    for other, link in record.links.items():
+    for other in sorted(joined):
         detail = Detail.LINK.of(other)
         joins = [entry.change.key for entry in record.timeline.standing(detail)]
-        if link.unites and known and other in theirs and known.isdisjoint(joins):
+        if known and known.isdisjoint(joins):
             key = min(joins) ^ 1  # the same in both records
             parents = tuple(sorted(joins))
             changes.append(Change(key, parents, now(), operator, Action.SEPARATED, {detail: Link.SEPARATE}))

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable, Mapping
 from typing import NamedTuple
 
 from fingerdesk.desk.ledger.ledger import Ledger
-from fingerdesk.model.history.changes import History
+from fingerdesk.model.history.changes import Detail, History, Link
 from fingerdesk.model.history.erasures import Digests, Erasures
 from fingerdesk.model.history.record import Record
 from fingerdesk.model.records import Person, Status
@@ -35,10 +35,12 @@ class Source(NamedTuple):
         erasures = {key: row for key, row in rows.items() if isinstance(row, frozenset)}
         people = [row for row in rows.values() if isinstance(row, Person)]
         records = [key for key in rows if key in registry.keyring.secrets]
+        count = sum(person.status is Status.ENROLLED for person in people)
+        underived = [key for key, row in rows.items() if row is Absent.UNSETTLED]  # a format-1 backup's
+        for record in (Record(decode_history(*found)) for found in registry.encoded_histories(underived)):
+            count += bool(record.value(Detail.ID)) and Link.INTO not in record.links.values()
         united = {key: person for person in people if len(person.records) > 1 for key in person.records}
-        return cls(
-            registry, records, erasures, in_use(people), sum(p.status is Status.ENROLLED for p in people), united
-        )
+        return cls(registry, records, erasures, in_use(people), count, united)
 
 
 def new_erasures(ledger: Ledger, erasures: Mapping[int, Digests]) -> dict[int, Digests]:

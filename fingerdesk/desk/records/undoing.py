@@ -89,6 +89,12 @@ def undoing(records: Mapping[int, Record], change: Change, facts: Facts, *, stri
     """Unless `strict`, a detail that has been changed again since is left as it is."""
     made = {key: part for key, record in records.items() for part in record.history.changes if part.key == change.key}
     regroups = all(_is_grouping(part.values) for part in made.values())
+    joins = {
+        (key, split_detail(detail)[1])
+        for key, part in made.items()
+        for detail, value in part.values.items()
+        if value == Link.INTO
+    }
     parts: Parts = {}
     for key, part in made.items():
         record, values = records[key], {}
@@ -101,7 +107,10 @@ def undoing(records: Mapping[int, Record], change: Change, facts: Facts, *, stri
         )
         for detail, value in part.values.items():
             kind, about = split_detail(detail)
-            if kind == Detail.RELEASED or (kind == Detail.LINK and not regroups) or (creates and kind not in FILES):
+            pins = kind == Detail.LINK and (
+                not regroups or (joins and value == Link.WITH and (about, key) not in joins)
+            )
+            if kind == Detail.RELEASED or pins or (creates and kind not in FILES):
                 continue  # those that only held the records in place, and what a new record first said
 
             if record.value(detail) == value and not (kind in FILES and about in record.destroyed):

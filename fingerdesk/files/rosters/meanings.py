@@ -51,7 +51,7 @@ PERSON = _words(
 ALIASES = _words("login account nick display screen contact head household hh")  # theirs, where no other name is
 OTHERS = ALIASES | _words(
     "guardian parent father mother spouse husband wife kin relative relation caregiver emergency nominee "
-    "sponsor teacher tutor supervisor manager doctor operator pere mere padre madre email mail "
+    "sponsor teacher tutor supervisor manager doctor operator pere mere padre madre الأب الأم ولي email mail "
     "maiden file image photo template finger device school class course "
     "section group team department dept company site village city town district street bank branch exam subject"
 )
@@ -60,28 +60,32 @@ FILLERS = WHOLE | _words("s of the and details legal official unique de du del l
 NAME_PARTS = [
     _words(
         "first given fore forename forenames christian fname prenom prenoms vorname nombre nombres voornaam fornavn "
-        "fornamn imie depan имя"
+        "fornamn imie depan имя الأول"
     ),
     _words("middle other second mname postnom tussenvoegsel отчество"),
     _words(
         "last family sur surname lname nachname familienname famille apellido apellidos sobrenome apelido cognome "
-        "achternaam efternavn etternavn efternamn nazwisko soyad soyadi soyad\u0131 belakang фамилия paterno"
+        "achternaam efternavn etternavn efternamn nazwisko soyad soyadi soyad\u0131 belakang "
+        "фамилия paterno العائلة اللقب"
     ),
     _words("materno"),
 ]
-NAME = _words("name names nom nome noms naam nama navn namn ad adi ad\u0131 фио 姓名 氏名 الاسم").union(*NAME_PARTS)
-ADJECTIVES = _words("first given christian middle other second last family ad")  # as in "Last visit"
+NAME = _words("name names nom nome noms naam nama navn namn ad adi ad\u0131 фио 姓名 氏名 الاسم اسم").union(*NAME_PARTS)
+ADJECTIVES = _words("first given christian middle other second last family ad العائلة الأول")  # as in "Last visit"
 ID = _words("id identifier identifiant matricule matricula dni uid mrn")
-NUMBER = _words("no nr num number numero nummer nomor code codigo номер")
+NUMBER = _words("no nr num number numero nummer nomor code codigo номер رقم")
 ENROLLMENT = _words("roll registration reg admission adm enrollment enrolment enroll matric user")
 PAPERS = _words("file card badge case record index seat табельный")
 LOCAL_IDS = _words(
-    "personalnummer personalnr matrikelnummer cedula rut curp cpf nik nis nisn nim nip pesel aadhaar cnic nin 学号 工号"
+    "personalnummer personalnr matrikelnummer cedula rut curp cpf nik nis nisn nim nip pesel "
+    "aadhaar cnic nin الرقم الهوية 学号 工号"
 )
 PRINT = _words("image images file filename print prints fingerprint fingerprints fp scan path template fmd tmp")
 OWN_NUMBERING = _words("id index idx")  # "Finger ID" counts fingers in its maker's own way
 PHOTO = _words("photo photos photograph picture pic face portrait avatar foto fotografia zdjecie фото صورة الصورة")
-SECRET = _words("signature iris password passwd pwd passphrase hash token")  # never kept unasked
+SECRET = _words(
+    "signature iris password passwd pwd passphrase hash token passe mdp contrasena senha passwort المرور السر"
+)  # never kept unasked
 NOT_PRINT = PHOTO | SECRET
 OWN_HEADINGS = "ID", "Name", "Notes", "Fingers", "Impressions", "Consent"  # of our list of people
 OWN_EXPORT = [_words(heading) for heading in OWN_HEADINGS[3:]]  # what it adds to a roster
