@@ -66,6 +66,7 @@ class ThreeDesks(RuleBasedStateMachine):
         self.office, self.desks, self.numbers = office, office.desks, count()
         self.known, self.backed_up = [set(), set(), set()], [None] * 3
         self.set_aside, self.true_fingers, self.undoable = set(), {}, None
+        self.joined_into = {}  # the records that a join took another into, by desk, that record and all of them
 
     # The operators
 
@@ -229,13 +230,16 @@ class ThreeDesks(RuleBasedStateMachine):
         change = Desk.keep_apart if how == "kept_apart" else Desk.join
         if self.attempt(at, lambda desk: change(desk, *pair, None if how == "join" else "a reason"), *pair):
             assert how == "kept_apart" or set(self.result.records) >= {*pair[0].records, *pair[1].records}
+            if how != "kept_apart":
+                self.joined_into[at, pair[1].key, self.result.records] = pair[0].own_records
             self.acknowledge(at, *((how, person.key, None) for person in pair))
 
     @rule(at=DESKS, anyone=ANYONE)
     def separate(self, at, anyone):
         person = self.pick(at, anyone)
         if self.attempt(at, lambda desk: desk.separate(person, (person.joined or [person])[0].id), person):
-            assert not person.joined or set(person.own_records) <= set(self.people(at).of_record(person.key).records)
+            if person.joined and (whole := self.joined_into.pop((at, person.joined[0].key, person.records), None)):
+                assert set(whole) <= set(self.people(at).of_record(whole[0]).records)
             self.acknowledge(at, ("separate", person.key, None))
 
     @rule(at=DESKS, anyone=ANYONE)
