@@ -21,7 +21,7 @@ import numpy as np
 from PIL import ImageColor, ImageGrab
 
 from fingerdesk.files.images import encode_image
-from fingerdesk.gui.widgets.theme import ACCENT, TONES
+from fingerdesk.gui.widgets.theme import ACCENT, SERIES, TONES
 from fingerdesk.synthetic.finger import grow_finger
 from fingerdesk.synthetic.impression import press
 
@@ -130,7 +130,7 @@ def check(installed: Installed, recording: Path | None) -> None:
             entry["persons"] for entry in installed.command("audit") if entry["action"] == "identified"
         ]
         xdotool("key", "ctrl+3")
-        wait_for("the twelve bars draw", lambda: pixels_of(ACCENT) > 20_000)
+        wait_for("the third neighbour's bars draw", lambda: pixels_of(SERIES[2]) > 600)
         ImageGrab.grab().save(BUILT.parent / "checked.png")
     print("ok: identified after a restart, and the plot drew")
 
