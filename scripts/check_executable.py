@@ -139,7 +139,10 @@ def check(installed: Installed, recording: Path | None) -> None:
     installed.command("export", installed.home / "people.xlsx")
     installed.command("export", installed.home / "ana.an2", "--id", "00417")
     installed.command("event", "add", "Rice", "--rule", "once")
-    assert installed.command("identify", probe, "--event", "Rice")[0]["admission"] == "admitted"
+    assert (
+        installed.command("check-in", "--id", "00417", "--reason", "seen", "--event", "Rice")[0]["admission"]
+        == "admitted"
+    )
     assert installed.command("report", "--event", "Rice", installed.home / "rice.pdf")[0]["admitted"] == 1
     installed.command("backup", installed.home / "backup")
     for method in "moments", "tiled-moments", "zernike", "roughsets":
