@@ -29,6 +29,7 @@ from fingerdesk.gui.widgets.parts import Notice, column, framed, label
 from fingerdesk.gui.widgets.theme import icon
 from fingerdesk.gui.workspace import Workspace
 from fingerdesk.language import tr
+from fingerdesk.methods.sample import Sample
 from fingerdesk.model.events import Event
 from fingerdesk.model.records import Person
 
@@ -70,7 +71,7 @@ class Window(QMainWindow):
         )
         self.setCentralWidget(self.lock)
         self._add_status_bar()
-        self.files = FileOpener(workspace, self, self._take_prints, self.scanner.take_slap)
+        self.files = FileOpener(workspace, self, self._take_prints, self.scanner.take_sample)
         add_menus(
             self,
             workspace,
@@ -175,7 +176,7 @@ class Window(QMainWindow):
             self.tabs.setCurrentWidget(self.identify)
             self.identify.take_touch()
 
-    def _take_prints(self, paths: list[Path]) -> None:
+    def _take_prints(self, paths: list[Path], sample: Sample | None) -> None:
         if self.tabs.currentWidget() is self.compare:
             self.compare.open_paths(paths)
         elif len(paths) > 1 and self.tabs.currentWidget() is not self.enroll:
@@ -184,6 +185,8 @@ class Window(QMainWindow):
                 tr("Open prints"),
                 tr("Open one print at a time here. To enroll several of one finger, go to the Enroll tab first."),
             )
+        elif sample:
+            self.scanner.take_sample(sample)
         else:
             self.scanner.open_files(paths)
 

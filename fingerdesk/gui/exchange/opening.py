@@ -18,7 +18,9 @@ from fingerdesk.gui.widgets.jobs import Lane
 from fingerdesk.gui.widgets.menu_items import menu_item
 from fingerdesk.gui.workspace import Workspace
 from fingerdesk.language import tr
-from fingerdesk.methods.sample import Sample
+from fingerdesk.methods.sample import Sample, read_or_refuse
+
+TakePrints = Callable[[list[Path], Sample | None], object]  # with the only one, if it has been read
 
 
 class FileOpener:
@@ -26,7 +28,7 @@ class FileOpener:
         self,
         workspace: Workspace,
         window: QWidget,
-        take_prints: Callable[[list[Path]], object],
+        take_prints: TakePrints,
         take_slap: TakeSlap,
     ) -> None:
         self._workspace, self._window, self._take_prints = workspace, window, take_prints
@@ -67,7 +69,7 @@ class FileOpener:
 
     def open_paths(self, paths: list[Path]) -> None:
         def share_out(slaps: list[Path]) -> None:
-            self._take_prints([path for path in paths if path not in slaps])
+            self._take_prints([path for path in paths if path not in slaps], None)
             if slaps:
                 self.open_slap(*slaps)
 
@@ -85,9 +87,11 @@ class FileOpener:
             return partial(preview_roster, workspace, self._window)
         if ending in TRANSACTION_ENDINGS:
             return partial(import_person_file, workspace, self._window)
+        if isinstance(reading := read_or_refuse(path, workspace.read_options), Sample):
+            return lambda path: self._take_prints([path], reading)
         if shows_several(path, workspace.read_options):
             return self.open_slap
-        return lambda path: self._take_prints([path])
+        return lambda path: self._take_prints([path], None)
 
 
 def _kinds() -> str:

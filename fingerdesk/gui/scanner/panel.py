@@ -70,8 +70,8 @@ class ScannerPanel(QFrame):
         for path in paths:
             self._open(partial(read_probe, path, self._workspace.read_options))
 
-    def take_slap(self, slap: Sample) -> None:
-        self._open(lambda: slap)
+    def take_sample(self, sample: Sample) -> None:
+        self._open(lambda: sample)
 
     def _open(self, read: Callable[[], Sample | Refusal]) -> None:
         def advised(_: object) -> tuple[Sample | Refusal, Advice | None]:
