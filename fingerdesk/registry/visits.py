@@ -1,12 +1,12 @@
 """The visits' table."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from datetime import date
 from itertools import groupby
 from operator import attrgetter, itemgetter
 from typing import Any
 
-from sqlalchemy import ColumnElement, bindparam, select
+from sqlalchemy import BigInteger, ColumnElement, bindparam, select
 
 from fingerdesk.model.visits import Visit
 from fingerdesk.registry.encoding import decode_visit
@@ -72,18 +72,23 @@ class Visits:
             rows = connection.execute(query).all()
         return sorted(self._decrypted(rows), key=attrgetter("time"))
 
-    def visitors(self, event: str, day: date | None) -> tuple[list[int], list[int], list[int]]:
-        """The record of each admission, refusal and failed claim. Only the voids are decrypted."""
+    def visitors(self, event: str, day: date | None) -> tuple[Sequence[int], Sequence[int], Sequence[int]]:
+        """The records that were admitted, and that of each refusal and failed claim. Only the voids are decrypted."""
         with self._session.reading() as connection:
             voids = connection.execute(_ENTRIES.where(*self._filters(event, [VOID], day, day))).all()
-            voided = {void.voids for void in self._decrypted(voids)}
-            admitted, refused, claimed = (
-                [record for key, record in connection.execute(query).all() if key not in voided]
-                for query in (
-                    _KEYS.where(*self._filters(event, [one], day, day)) for one in (ADMITTED, TURNED_AWAY, NOT_VERIFIED)
-                )
+            voided = bindparam(
+                "voided",
+                [void.voids for void in self._decrypted(voids)],
+                BigInteger,
+                expanding=True,
+                literal_execute=True,
             )
-        return admitted, refused, claimed
+            admitted, refused, claimed = (
+                select(visits.c.person).where(*self._filters(event, [outcome], day, day), visits.c.key.not_in(voided))
+                for outcome in (ADMITTED, TURNED_AWAY, NOT_VERIFIED)
+            )
+            found = [connection.scalars(query).all() for query in (admitted.distinct(), refused, claimed)]
+        return found[0], found[1], found[2]
 
     def _filters(
         self, event: str | None, outcomes: Collection[str], first: date | None, last: date | None
@@ -91,7 +96,9 @@ class Visits:
         root = self._keyring.root
         if event is not None:
             yield visits.c.event.in_([event_tag(root, event, outcome) for outcome in outcomes])
-        if first or last:
+        if first and first == last:
+            yield visits.c.day == day_tag(root, first)
+        elif first or last:
             yield visits.c.day.between(day_tag(root, first or date.min), day_tag(root, last or date.max))
 
     def _batched(self, query: Any, keys: Collection[int]) -> list[Visit]:

@@ -24,7 +24,6 @@ PRAGMAS = (
     "temp_store = MEMORY",
     "synchronous = EXTRA",
     "journal_mode = PERSIST",
-    "cache_size = -32000",  # kB. Keys are random, so a restore writes all over each index
 )
 CURES = {
     sqlite3.SQLITE_READONLY: (
