@@ -14,8 +14,8 @@ from fingerdesk.methods.gallery import Gallery, Template
 from fingerdesk.methods.method import Stage
 from fingerdesk.methods.minutiae.compare import evidence_against, paired_minutiae
 from fingerdesk.methods.minutiae.scale import scores_of, threshold
-from fingerdesk.methods.minutiae.shortlist import GALLERY_CODES, code_distances, codes, nearest_rows
-from fingerdesk.methods.minutiae.template import pack, unpack
+from fingerdesk.methods.minutiae.shortlist import shortlist, summary_of
+from fingerdesk.methods.minutiae.template import pack
 from fingerdesk.methods.ridges import ridge_stages
 from fingerdesk.methods.vote import Ranking, tally, vote
 from fingerdesk.model.errors import UnusablePrint
@@ -23,7 +23,6 @@ from fingerdesk.model.prints import MINUTIA, Array
 from fingerdesk.runtime import Progress, in_parallel, with_progress
 
 USUAL_CONFIDENCE = 0.75  # of the surer half of our own minutiae
-SHORTEST_LIST, LIST_GROWTH = 20, 0.2  # impressions compared in full: so many, and this times the gallery's root
 ALWAYS_LISTED, LONGEST_LIST = 25, 100  # persons: the window's greatest k, and the commands'
 
 
@@ -54,7 +53,7 @@ class Minutiae:
         return self._template(pack(minutiae, None))
 
     def _template(self, detail: bytes) -> Template:
-        return Template(codes(unpack(detail).words, GALLERY_CODES).tobytes(), detail)
+        return Template(summary_of(detail), detail)
 
     def score(self, a: Template, b: Template) -> float:
         return float(self._scores(a.detail, [b.detail])[0])
@@ -64,17 +63,8 @@ class Minutiae:
         return paired_minutiae(a.detail, b.detail)
 
     def search(self, probe: Template, gallery: Gallery, persons: int = 2) -> Matches:
-        """Score the impressions that look nearest, then the nearest of each further person until there are so many."""
-        distances = code_distances(unpack(probe.detail).words, gallery.summaries(np.uint64))
-        size = SHORTEST_LIST + round(LIST_GROWTH * len(gallery) ** 0.5)
-        rows = nearest_rows(distances, size).tolist()
-        listed = set(gallery.persons[rows].tolist())
-        while len(listed) < persons and size < len(gallery):
-            for row in nearest_rows(distances, size := 4 * size).tolist():
-                if len(listed) < persons and (person := int(gallery.persons[row])) not in listed:
-                    listed.add(person)
-                    rows.append(row)
-        found = np.array(rows)
+        """Score the shortlist, which holds at least so many persons."""
+        found = shortlist(probe.detail, gallery, persons)
         return Matches(
             gallery.impressions[found], gallery.persons[found], self._scores(probe.detail, gallery.details(found))
         )

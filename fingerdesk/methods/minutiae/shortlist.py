@@ -5,8 +5,10 @@ from functools import cache, partial
 import numpy as np
 
 from fingerdesk import runtime
+from fingerdesk.methods.gallery import Gallery
 from fingerdesk.methods.minutiae.bits import count_ones
 from fingerdesk.methods.minutiae.descriptors import ON_SKIN, ORIENTATION
+from fingerdesk.methods.minutiae.template import unpack
 from fingerdesk.model.prints import Array
 from fingerdesk.runtime import compiled, in_parallel, resource
 
@@ -15,6 +17,25 @@ GALLERY_CODES = 40  # the surest minutiae of an enrolled print
 PROBE_CODES = 48
 NEAR = 96  # bits; two codes farther apart say nothing
 SHARED_FROM = 5000  # templates
+SHORTEST_LIST, LIST_GROWTH = 20, 0.2  # impressions compared in full: so many, and this times the gallery's root
+
+
+def summary_of(detail: bytes) -> bytes:
+    return codes(unpack(detail).words, GALLERY_CODES).tobytes()
+
+
+def shortlist(probe: bytes, gallery: Gallery, persons: int) -> Array:
+    """The rows that look nearest to a detail, then the nearest of each further person until there are so many."""
+    distances = code_distances(unpack(probe).words, gallery.summaries(np.uint64))
+    size = SHORTEST_LIST + round(LIST_GROWTH * len(gallery) ** 0.5)
+    rows = nearest_rows(distances, size).tolist()
+    listed = set(gallery.persons[rows].tolist())
+    while len(listed) < persons and size < len(gallery):
+        for row in nearest_rows(distances, size := 4 * size).tolist():
+            if len(listed) < persons and (person := int(gallery.persons[row])) not in listed:
+                listed.add(person)
+                rows.append(row)
+    return np.array(rows)
 
 
 @cache
