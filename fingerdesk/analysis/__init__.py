@@ -4,10 +4,12 @@ from copy import copy
 from dataclasses import dataclass
 from functools import cached_property
 
+import numpy as np
+
 from fingerdesk.analysis.contrast import local_contrast
 from fingerdesk.analysis.mask import find_mask, textured_box
 from fingerdesk.analysis.minutiae import find_minutiae
-from fingerdesk.analysis.network import Maps, run_network
+from fingerdesk.analysis.network import CELL, Maps, run_network
 from fingerdesk.analysis.pattern import classify
 from fingerdesk.analysis.pose import Pose, find_pose
 from fingerdesk.analysis.quality import quality
@@ -39,6 +41,14 @@ class Analysis:
         moved = copy(self)  # keeps what is already computed
         object.__setattr__(moved, "chosen_core", point)
         return moved
+
+    @cached_property
+    def skin(self) -> Array:
+        """`mask` for each pixel of the whole print."""
+        skin = np.zeros(self.print.pixels.shape, bool)
+        (height, width), top, left = self.pixels.shape, int(self.origin.imag), int(self.origin.real)
+        skin[top : top + height, left : left + width] = self.mask.repeat(CELL, 0).repeat(CELL, 1)[:height, :width]
+        return skin
 
     @cached_property
     def quality(self) -> int:

@@ -8,7 +8,8 @@ from threading import Event, Timer
 
 from fingerdesk.analysis import Analysis, analyse
 from fingerdesk.analysis.advice import Advice, advise
-from fingerdesk.capture.readers.reader import Press, Reader, ReaderError
+from fingerdesk.capture.readers.reader import EmptyGlass, Press, Reader, ReaderError
+from fingerdesk.capture.traces import Glass
 from fingerdesk.language import tr
 from fingerdesk.methods.sample import Refusal, Sample
 from fingerdesk.model.errors import UnusablePrint
@@ -47,12 +48,13 @@ class Missed:
 CaptureEvent = Ready | Preview | Taken | Missed
 
 
-def capture(reader: Reader, stop: Event) -> Generator[CaptureEvent, None, None]:
+def capture(reader: Reader, stop: Event, glass: Glass | None = None) -> Generator[CaptureEvent, None, None]:
     """Each press gives previews, then one `Taken` or `Missed`. The finger must lift before the next."""
+    glass = glass or Glass()
     with closing(reader.presses(stop)) as presses:
         for press in presses:
             yield Ready()
-            yield from _best_frame(press, reader, stop)
+            yield from _best_frame(press, reader, glass, stop)
 
 
 def capture_one(reader: Reader, seconds: float, tell: Callable[[str], object]) -> Sample:
@@ -79,18 +81,31 @@ def capture_one(reader: Reader, seconds: float, tell: Callable[[str], object]) -
     raise ReaderError("capture-timeout", tr("No print was taken within {0:g} seconds.").format(seconds))
 
 
-def _best_frame(press: Press, reader: Reader, stop: Event) -> Iterator[CaptureEvent]:
+def _touch_frames(press: Press, glass: Glass) -> Iterator[Print]:
+    for frame in press:
+        if isinstance(frame, EmptyGlass):
+            glass.empty = frame.print.pixels
+        else:
+            yield frame
+
+
+def _best_frame(press: Press, reader: Reader, glass: Glass, stop: Event) -> Iterator[CaptureEvent]:
     source = reader.name
     best: Analysis | None = None
     best_advice = Advice.PRESS_HARDER
     refusal = Refusal(source, "lifted-too-soon", tr("The finger was lifted too soon. Hold it still on the glass."))
     try:
-        for frame in islice(press, PATIENCE):
+        for frame in islice(_touch_frames(press, glass), PATIENCE):
             try:
                 analysis = analyse(frame)
             except UnusablePrint as error:
                 refusal = Refusal.of(source, error)
                 yield Preview(frame, 0, Advice.PRESS_HARDER)
+                continue
+            if glass.shows_trace(analysis):
+                words = tr("That is the trace of an earlier finger. Wipe the glass, then touch it again.")
+                refusal = Refusal(source, "trace-on-glass", words)
+                yield Preview(frame, 0, Advice.CLEAN_GLASS)
                 continue
             quality, advice = analysis.quality, advise(analysis)
             yield Preview(frame, quality, advice)
@@ -101,5 +116,7 @@ def _best_frame(press: Press, reader: Reader, stop: Event) -> Iterator[CaptureEv
                 break
     except UnusablePrint as error:
         refusal = Refusal.of(source, error)
+    if best:
+        glass.touched = best.print.pixels
     if not stop.is_set():
         yield Taken(Sample.of_analysis(best, source, reader.key), best_advice) if best else Missed(refusal)

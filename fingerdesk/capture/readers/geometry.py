@@ -7,7 +7,7 @@ from threading import Event
 
 import numpy as np
 
-from fingerdesk.capture.readers.reader import Presses, Reader
+from fingerdesk.capture.readers.reader import EmptyGlass, Presses, Reader
 from fingerdesk.files.resolution import resample
 from fingerdesk.language import tr
 from fingerdesk.model.errors import FingerdeskError
@@ -61,4 +61,8 @@ class Corrected:
     def presses(self, stop: Event) -> Presses:
         with closing(self.reader.presses(stop)) as presses:
             for press in presses:
-                yield map(self.geometry.apply, press)
+                yield map(self._corrected, press)
+
+    def _corrected(self, frame: Print | EmptyGlass) -> Print | EmptyGlass:
+        apply = self.geometry.apply
+        return EmptyGlass(apply(frame.print)) if isinstance(frame, EmptyGlass) else apply(frame)

@@ -2,13 +2,21 @@
 
 from collections.abc import Generator, Iterator
 from threading import Event
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 from fingerdesk.model.errors import FingerdeskError
 from fingerdesk.model.prints import Print
 
-# Waits for a finger, then yields frames until it lifts. It raises `UnusablePrint` for a touch that gave no image.
-Press = Iterator[Print]
+
+class EmptyGlass(NamedTuple):
+    """A frame with no finger on the glass, from well before the touch: a landing finger would pass for a trace."""
+
+    print: Print
+
+
+# Shows the empty glass if it can, waits for a finger, then yields frames until it lifts. It raises `UnusablePrint`
+# for a touch that gave no image.
+Press = Iterator[Print | EmptyGlass]
 Presses = Generator[Press, None, None]
 
 

@@ -10,6 +10,7 @@ from fingerdesk.capture.readers import NO_READER, find_readers, preferred
 from fingerdesk.capture.readers.reader import Reader, Resting
 from fingerdesk.capture.readers.settings import ReaderSettings
 from fingerdesk.capture.readers.simulated import SimulatedReader
+from fingerdesk.capture.traces import Glass
 from fingerdesk.demo import ENROLLED, VISITORS, demo_name, finger_seed
 from fingerdesk.gui.scanner.reader_dialog import ReaderDialog
 from fingerdesk.gui.widgets.dialogs import show
@@ -39,6 +40,7 @@ class ReaderChooser(QWidget):
         self._reader: Reader | None = None
         self._stop = Event()
         self._resting = False
+        self._glasses: dict[str, Glass] = {}  # by reader
         self._setting_up: ReaderDialog | None = None
 
         self.list = chooser(tr("Reader"), {})
@@ -122,11 +124,12 @@ class ReaderChooser(QWidget):
 
     def _arm(self, reader: Reader) -> None:
         def listen(_: object) -> None:
-            for event in capture(reader, stop):
+            for event in capture(reader, stop, glass):
                 self._heard.emit(stop, event)
 
         self.status_changed.emit(tr("{0}: connecting…").format(reader.name))
         self._stop = stop = Event()
+        glass = self._glasses.setdefault(reader.key, Glass())
         self._capturing.run("", listen, failed=self._report, endless=True)
 
     def _hear(self, stop: Event, event: CaptureEvent) -> None:

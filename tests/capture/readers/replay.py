@@ -19,6 +19,7 @@ def before_geometry(module, name, out):
 if __name__ == "__main__":
     sensor.random_mask = lambda: 0x51EA2124  # the recording's
     link.EVENT_TIMEOUT = link.FRAME_TIMEOUT = 4000  # a replay cannot take a second try
+    sensor.UNTOUCHED = 60  # nor was the empty glass recorded
     before_geometry(uareu, "to_print", sys.argv[1])
     before_geometry(libfprint, "resample", sys.argv[1])
     (reader,) = find_readers(ReaderSettings())

@@ -76,6 +76,7 @@ class SimulatedUareU:
         self.plugged, self.claimed, self.mode = True, False, 0x70
         self.events, self.script = queue.Queue(), deque()
         self.resting_frame = None  # sent once the script is used up, while the finger stays down
+        self.empty_frame = blank_frame()
         self.finger_down = False
         self.answer = 0
         self.transfers, self.frame_time = 0, 0
@@ -141,7 +142,7 @@ class SimulatedUareU:
             if self.script:
                 return self.script.popleft()
             self.finger_down = self.resting_frame is not None
-            return self.resting_frame or blank_frame()
+            return self.resting_frame or self.empty_frame
 
 
 class SimulatedBus(usb.backend.IBackend):

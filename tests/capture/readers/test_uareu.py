@@ -156,3 +156,16 @@ def test_each_situation_gets_its_own_cure(bus, how, words):
 def test_a_missing_libusb_is_named(bus, monkeypatch):
     monkeypatch.setattr("fingerdesk.capture.readers.usb_bus.backend", lambda: None)
     assert "libusb" in problem_with(the_reader())
+
+
+def test_the_empty_glass_is_looked_at_before_a_touch(bus):
+    device = bus.plug()
+    device.empty_frame = make_frame((248 - 0.02 * (248 - PICTURE.astype(int))).round().astype(np.uint8))
+
+    def light_up_once_it_has_looked(_):
+        if device.mode == 0x20:
+            device.on_transfer = lambda _: None
+            Timer(1, device.put_down, [GOOD]).start()
+
+    device.on_transfer = light_up_once_it_has_looked
+    assert one_press()[0].refusal.code == "trace-on-glass"

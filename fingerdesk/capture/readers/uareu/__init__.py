@@ -5,8 +5,8 @@ from threading import Event
 
 import numpy as np
 
-from fingerdesk.capture.readers.reader import Presses
-from fingerdesk.capture.readers.uareu.sensor import powered
+from fingerdesk.capture.readers.reader import EmptyGlass, Press, Presses
+from fingerdesk.capture.readers.uareu.sensor import Sensor, powered
 from fingerdesk.capture.readers.usb_bus import Device
 from fingerdesk.files.resolution import resample
 from fingerdesk.model.prints import Pixels, Print
@@ -33,8 +33,14 @@ class UareU:
         with powered(self.device, stop) as sensor:
             upside_down = self.device.idProduct == UPSIDE_DOWN_MODEL and sensor.firmware < UPRIGHT_FIRMWARE
             while not stop.is_set():
-                yield (to_print(picture, upside_down) for picture in sensor.pictures())
+                yield _press(sensor, upside_down)
                 sensor.wait_for_lift()
+
+
+def _press(sensor: Sensor, upside_down: bool) -> Press:
+    if (empty := sensor.wait_for_finger()) is not None:
+        yield EmptyGlass(to_print(empty, upside_down))
+    yield from (to_print(picture, upside_down) for picture in sensor.pictures())
 
 
 def find_uareu(devices: list[Device]) -> list[UareU]:

@@ -27,6 +27,7 @@ POWERED, FINGER_ARRIVED, FINGER_LEFT = 0x56AA, 0x0101, 0x0200  # events
 POWER_TRIES, POWER_WAIT = 3, 0.3  # seconds for the event
 POLLS, POLL_WAIT = 100, 0.01
 FRAME_TRIES = 5
+UNTOUCHED = 0.25  # seconds
 NEWEST_FIRMWARE = 0x0119  # libfprint warns of later ones
 NOISE_STEP = 60  # mean grey difference between neighbouring pixels; uniform noise has 85
 BARE_GLASS = 5  # grey levels of local deviation
@@ -75,14 +76,27 @@ class Sensor:
             sleep(POLL_WAIT)
         raise ReaderError("reader-silent", tr(NO_ANSWER))
 
-    def pictures(self) -> Iterator[Pixels]:
-        """Wait for a finger, then yield the raw pictures until it leaves."""
-        link = self._link
+    def wait_for_finger(self) -> Pixels | None:
+        """Returns a picture of the empty glass, if no finger came for a while before and after it was taken."""
+        link, empty = self._link, None
         with explained():
-            link.write(MODE, AWAIT_FINGER)
-            if not link.wait_for(FINGER_ARRIVED):
-                return
-            self._finger_down = True
+            if not self._finger_arrives(UNTOUCHED) and not link.stop.is_set():
+                picture = self._decode(link.frame_after_writing(MODE, STREAM))
+                if not self._finger_arrives(UNTOUCHED):
+                    empty, self._finger_down = picture, link.wait_for(FINGER_ARRIVED)
+        return empty
+
+    def _finger_arrives(self, seconds: float) -> bool:
+        self._link.write(MODE, AWAIT_FINGER)
+        self._finger_down = self._link.wait_for(FINGER_ARRIVED, seconds)
+        return self._finger_down
+
+    def pictures(self) -> Iterator[Pixels]:
+        """The raw pictures of the finger that has come, until it leaves."""
+        link = self._link
+        if not self._finger_down:
+            return
+        with explained():
             data, strongest, failures = link.frame_after_writing(MODE, STREAM), 0.0, 0
             while not link.stop.is_set():
                 picture = self._decode(data)
