@@ -1,10 +1,8 @@
 """The entry point: the only module that knows both the command line and the window."""
 
 import gc
-import multiprocessing
 import os
-
-from fingerdesk.cli import run
+import sys
 
 
 def open_window(location: str | None, demo: bool) -> None:
@@ -14,7 +12,12 @@ def open_window(location: str | None, demo: bool) -> None:
 
 
 def main() -> None:
-    multiprocessing.freeze_support()  # the executable is also libfprint's helper process
+    if sys.argv[1:] == ["--reader-helper"]:
+        from fingerdesk.capture.native.process import serve
+
+        serve()
+    from fingerdesk.cli import run
+
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # the matrices are small, and the cores have prints to work on
     gc.set_threshold(200_000, 100)  # a registry is millions of objects, and few of them are garbage
     run(open_window)

@@ -83,7 +83,7 @@ def bus(monkeypatch):
     """An empty USB bus beneath the real pyusb, in place of this computer's."""
     simulated = SimulatedBus()
     monkeypatch.setattr("fingerdesk.capture.readers.usb_bus.backend", lambda: simulated)
-    monkeypatch.setattr("fingerdesk.capture.readers.find_libfprint", lambda devices: [])
+    monkeypatch.setattr("fingerdesk.capture.readers.find_libfprint", lambda devices, driven: [])
     return simulated
 
 

@@ -1,10 +1,12 @@
 """Commands for readers."""
 
+import json
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from fingerdesk import __version__
 from fingerdesk.cli.options import JsonOption
 from fingerdesk.cli.output import complain, report
 from fingerdesk.language import tr
@@ -13,16 +15,26 @@ commands = typer.Typer()
 
 
 @commands.command()
-def readers(as_json: JsonOption = False) -> None:
+def readers(
+    for_report: Annotated[
+        bool, typer.Option("--report", help="Print a diagnosis for a bug report. It holds no prints and no names.")
+    ] = False,
+    as_json: JsonOption = False,
+) -> None:
     """List the readers, and say what is wrong with any that cannot be used."""
     from fingerdesk.capture.readers import NO_READER, find_readers, problem_with
+    from fingerdesk.capture.readers.diagnosis import diagnose
     from fingerdesk.capture.readers.settings import ReaderSettings
 
+    if for_report:
+        facts = {"fingerdesk": __version__} | diagnose(ReaderSettings.load())
+        report(as_json, json.dumps(facts, indent=2), **facts)
+        return
     found = find_readers(ReaderSettings.load())
     for reader in found:
         problem = problem_with(reader)
         words = f"{reader.key}: {reader.name}. {problem or tr('Ready.')}"
-        report(as_json, words, reader=reader.key, name=reader.name, ready=not problem, problem=problem)
+        report(as_json, words, reader=reader.key, name=reader.name, ready=not problem, problem=problem and str(problem))
     if not found:
         complain(tr(NO_READER))
 

@@ -5,9 +5,12 @@ import pytest
 import usb.core
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QLabel
 
 from fingerdesk.capture.readers.settings import ReaderSettings
+from tests.capture.readers.installed import Installed
 from tests.capture.readers.simulated_usb import make_frame, on_the_sensor
+from tests.capture.readers.stand_ins import Futronic
 from tests.support import pixels, prints, save
 
 
@@ -90,6 +93,28 @@ def test_a_watched_folder_is_set_up_used_and_remembered(desk, bus, open_window, 
     assert (operator.headline, list(leftover.parent.iterdir())) == ("1", [leftover])
     operator.window.close()
     assert open_window().named("Reader").currentText() == "Watched folder"
+
+
+def test_a_makers_library_is_chosen_used_and_survived(desk, bus, open_window, tmp_path, monkeypatch):
+    desk.enroll("1", "", prints(2))
+    installed, operator = Installed(Futronic, tmp_path / "kit", bus, monkeypatch), open_window()
+    operator.wait(lambda: "needs its maker's 64-bit library" in trouble(operator))
+    operator.click("Set up…")
+    operator.page("Makers' libraries")
+    operator.type("Folder", "kit")
+    operator.click("Save")
+    assert "whole path" in operator.dialog.text()
+    operator.click("OK")
+    operator.type("Folder", str(installed.file.parent))
+    assert str(installed.file) in [label.text() for label in operator.dialog.findChildren(QLabel)]
+    operator.click("Save")
+    operator.wait(lambda: operator.reader_is_ready)
+    installed.become("crash")
+    operator.wait(lambda: "crashed" in trouble(operator))
+    installed.become("empty")
+    operator.wait(lambda: operator.reader_is_ready)
+    operator.touch(lambda: installed.press(2, 5))
+    assert operator.headline == "1"
 
 
 def test_calibration_rescales_the_reader(bus, open_window):

@@ -22,6 +22,7 @@ class ReaderSettings:
     watched_folder: str = ""
     remove_taken: bool = False
     geometries: dict[str, Geometry] = field(default_factory=dict)  # by key
+    library_folder: str = ""  # where makers' libraries are looked for first
 
     @classmethod
     def load(cls) -> "ReaderSettings":

@@ -1,10 +1,13 @@
-"""Sets up the watched folder, and the chosen reader's rotation and scale."""
+"""Sets up the watched folder, the chosen reader's rotation and scale, and the makers' libraries."""
+
+from pathlib import Path
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QDialog, QRadioButton, QTabWidget, QWidget
+from PySide6.QtWidgets import QBoxLayout, QDialog, QFormLayout, QLineEdit, QRadioButton, QTabWidget, QWidget
 
 from fingerdesk.capture.best_frame import CaptureEvent, Preview
 from fingerdesk.capture.readers.geometry import Geometry
+from fingerdesk.capture.readers.makers import DRIVERS
 from fingerdesk.capture.readers.reader import Reader
 from fingerdesk.capture.readers.settings import ReaderSettings
 from fingerdesk.capture.readers.watched import WatchedFolder
@@ -27,16 +30,12 @@ class ReaderDialog(QDialog):
         self._leave = QRadioButton(tr("Leave the files in the folder"))
         if settings.watched_folder:
             (self._remove if settings.remove_taken else self._leave).setChecked(True)
-        browse = button(
-            tr("Choose…"),
-            lambda: choose_folder(self, tr("Watched folder"), lambda path: self._folder.setText(str(path))),
-        )
         what = tr(
             "For a reader that comes with its own capture program. "
             "Have that program save its images in one folder; each new one is taken as a touch."
         )
         warning = tr("Files left there are not encrypted: anyone who gets this computer can read those fingerprints.")
-        choosing = row(label(tr("&Folder"), of=self._folder), (self._folder, 1), browse)
+        choosing = self._choosing(self._folder, tr("Watched folder"))
         self.tabs = QTabWidget()
         page = column(
             label(what, wrap=True),
@@ -51,6 +50,8 @@ class ReaderDialog(QDialog):
         self.page = GeometryPage(reader, settings.geometries.get(reader.key, Geometry())) if reader else None
         if self.page:
             self.tabs.addTab(self.page, tr("Scale and rotation"))
+        self._libraries = field(tr("Folder"), tr("None"), text=settings.library_folder)
+        self.tabs.addTab(self._libraries_page(), tr("Makers' libraries"))
         self.setLayout(
             column(
                 self.tabs,
@@ -59,6 +60,28 @@ class ReaderDialog(QDialog):
             )
         )
         self.resize(700, 540 if reader else 300)
+
+    def _choosing(self, folder: QLineEdit, title: str) -> QBoxLayout:
+        browse = button(tr("Choose…"), lambda: choose_folder(self, title, lambda path: folder.setText(str(path))))
+        return row(label(tr("&Folder"), of=folder), (folder, 1), browse)
+
+    def _libraries_page(self) -> QWidget:
+        def look() -> None:
+            for driver, place in places.items():
+                file = driver.library.find(self._libraries.text().strip())
+                place.setText(str(file or tr("{0} was not found").format(driver.library.name)))
+
+        what = tr(
+            "These makers' readers work once the maker's own 64-bit library is installed. If it is not found, choose "
+            "its folder. What is there will be run, so choose one that only you or an administrator can change."
+        )
+        places, found = {driver: label(role="muted", wrap=True) for driver in DRIVERS.values()}, QFormLayout()
+        for driver, place in places.items():
+            found.addRow(label(driver.maker), place)
+        self._libraries.textChanged.connect(look)
+        look()
+        choosing = self._choosing(self._libraries, tr("Makers' libraries"))
+        return framed(column(label(what, wrap=True), choosing, found, STRETCH, margin=12))
 
     def show_event(self, event: CaptureEvent) -> None:
         if self.page and isinstance(event, Preview):
@@ -69,7 +92,10 @@ class ReaderDialog(QDialog):
         if folder and not (self._remove.isChecked() or self._leave.isChecked()):
             tell(self, tr("Watched folder"), tr("Choose whether taken files are removed or left."))
             return
+        if (libraries := self._libraries.text().strip()) and not Path(libraries).is_absolute():
+            tell(self, tr("Makers' libraries"), tr("Give the folder's whole path, or press Choose."))
+            return
         chosen = WatchedFolder.key if folder and folder != settings.watched_folder else settings.chosen
         geometries = settings.geometries | ({self._reader.key: self.page.chosen} if self._reader and self.page else {})
-        self.saved.emit(ReaderSettings(chosen, folder, self._remove.isChecked(), geometries))
+        self.saved.emit(ReaderSettings(chosen, folder, self._remove.isChecked(), geometries, libraries))
         self.accept()

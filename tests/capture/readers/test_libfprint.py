@@ -3,15 +3,14 @@
 import socket
 import struct
 from contextlib import closing, contextmanager
-from multiprocessing import Pipe, active_children
 from threading import Event, Timer
 
 import numpy as np
 import pytest
 
 from fingerdesk import UnusablePrint
+from fingerdesk.capture.native import libfprint as native
 from fingerdesk.capture.readers import libfprint
-from fingerdesk.capture.readers.libfprint import helper
 from fingerdesk.capture.readers.reader import ReaderError, Resting
 from tests.support import pixels
 
@@ -33,7 +32,6 @@ def virtual(monkeypatch, tmp_path_factory):
     libfprint._listed.cache_clear()
     yield armed
     libfprint._listed.cache_clear()
-    assert not active_children()
 
 
 def test_it_captures_and_goes_on_after_a_retry(virtual):
@@ -65,8 +63,7 @@ def test_it_rests_rather_than_overheat(virtual, monkeypatch):
         next(press)
 
 
-def test_without_the_library_nothing_is_offered(monkeypatch):
-    monkeypatch.setattr(helper, "LIBRARY", "libabsent.so")
-    ours, theirs = Pipe()
-    helper.list_devices(theirs)
-    assert ours.recv() == []
+def test_without_the_library_nothing_is_offered(virtual, monkeypatch, tmp_path):
+    (tmp_path / native.LIBRARY).touch()
+    monkeypatch.setenv("LD_LIBRARY_PATH", str(tmp_path))
+    assert libfprint.find_libfprint([]) == []

@@ -1,13 +1,15 @@
 import errno
+import re
 from contextlib import closing
 from threading import Event, Timer
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 import usb.core
 
 from fingerdesk.capture.best_frame import Missed, Preview, Ready, Taken, capture
-from fingerdesk.capture.readers import find_readers, problem_with
+from fingerdesk.capture.readers import find_readers, problem_with, troubles
 from fingerdesk.capture.readers.reader import ReaderError
 from fingerdesk.capture.readers.settings import ReaderSettings
 from fingerdesk.methods import MATCHER
@@ -143,19 +145,29 @@ def test_cancelling_or_unplugging_while_the_finger_stays_down(bus, unplug):
         ({"refusal": NotImplementedError()}, "WinUSB"),
         ({"silent_power_ups": 3}, "does not answer"),
         ({"vendor": 0x080B, "product": 0x0010}, "Verifier 300. Capture with its maker's program"),
-        ({"vendor": 0x1B55}, "ZKTeco"),
+        ({"vendor": 0x1B55}, "ZKTeco reader needs its maker's 64-bit library, libzkfp"),
         ({"product": 0x000B}, "watched folder"),
     ],
 )
 def test_each_situation_gets_its_own_cure(bus, how, words):
     bus.plug(**how)
     bus.plug(vendor=0x046D)  # a mouse
-    assert words in problem_with(the_reader())
+    assert words in str(problem_with(the_reader()))
+
+
+@pytest.mark.parametrize("number", [errno.EACCES, errno.EBUSY])
+def test_windows_gets_no_linux_advice(bus, monkeypatch, number):
+    bus.plug(refusal=usb.core.USBError("", errno=number))
+    reader = the_reader()
+    monkeypatch.setattr("fingerdesk.capture.readers.troubles.sys", SimpleNamespace(platform="win32"))
+    problem = problem_with(reader)
+    assert problem.code == "reader-busy"
+    assert not re.search("udev|sudo|fprintd", f"{problem} {troubles.unreachable()}")
 
 
 def test_a_missing_libusb_is_named(bus, monkeypatch):
     monkeypatch.setattr("fingerdesk.capture.readers.usb_bus.backend", lambda: None)
-    assert "libusb" in problem_with(the_reader())
+    assert "libusb" in str(problem_with(the_reader()))
 
 
 def test_the_empty_glass_is_looked_at_before_a_touch(bus):

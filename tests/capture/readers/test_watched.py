@@ -62,4 +62,4 @@ def test_a_file_that_stays_broken_is_reported_and_kept(tmp_path, monkeypatch):
 
 
 def test_a_missing_folder_is_a_problem(tmp_path):
-    assert "cannot be read" in problem_with(WatchedFolder(tmp_path / "gone", False))
+    assert "cannot be read" in str(problem_with(WatchedFolder(tmp_path / "gone", False)))

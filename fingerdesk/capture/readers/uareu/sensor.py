@@ -11,10 +11,10 @@ import numpy as np
 import usb.core
 
 from fingerdesk.analysis.contrast import local_deviation
-from fingerdesk.capture.readers.reader import ReaderError
+from fingerdesk.capture.readers.troubles import silent
 from fingerdesk.capture.readers.uareu.frames import BadFrame, decode_frame
 from fingerdesk.capture.readers.uareu.link import Link
-from fingerdesk.capture.readers.usb_bus import NO_ANSWER, Device, explained
+from fingerdesk.capture.readers.usb_bus import Device, explained
 from fingerdesk.language import tr, translatable
 from fingerdesk.model.errors import UnusablePrint
 from fingerdesk.model.prints import Pixels
@@ -62,7 +62,7 @@ class Sensor:
             self._poll(ASLEEP, 0, writing=status & LOW_BITS)
             if link.wait_for(POWERED, POWER_WAIT) or link.stop.is_set():
                 return
-        raise ReaderError("reader-silent", tr(NO_ANSWER))
+        raise silent()
 
     def _status(self) -> int:
         return self._link.read(POWER, 1)[0]
@@ -74,7 +74,7 @@ class Sensor:
             if (status := self._status()) & bits == wanted:
                 return status
             sleep(POLL_WAIT)
-        raise ReaderError("reader-silent", tr(NO_ANSWER))
+        raise silent()
 
     def wait_for_finger(self) -> Pixels | None:
         """Returns a picture of the empty glass, if no finger came for a while before and after it was taken."""

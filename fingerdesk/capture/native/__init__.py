@@ -1,0 +1,1 @@
+"""Readers' libraries through ctypes. They run in a helper process, which imports nothing heavy to start quickly."""
