@@ -42,7 +42,10 @@ analysis = Analysis(
         (str(ROOT / "docs"), "fingerdesk/docs"),
         (str(ROOT / "fingerdesk" / "registry" / "migrations"), "fingerdesk/registry/migrations"),
     ],
-    hiddenimports=["sqlalchemy.dialects.postgresql.psycopg", "psycopg", "psycopg_binary", "libusb_package"],
+    hiddenimports=[
+        *("sqlalchemy.dialects.postgresql.psycopg", "psycopg", "psycopg_binary", "libusb_package"),
+        *("uvicorn.lifespan.off", "uvicorn.loops.asyncio", "uvicorn.protocols.http.h11_impl"),  # it imports by name
+    ],
     excludes=UNUSED_MODULES,
     # Kept as files, so that numba's cache follows them and not the working directory.
     module_collection_mode={module: "py" for module in COMPILED},

@@ -11,8 +11,10 @@ import shutil
 import subprocess
 import sys
 import time
+from base64 import b64encode
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from http.client import HTTPConnection
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -101,6 +103,17 @@ class Installed:
             finally:
                 process.kill()
 
+    @contextmanager
+    def server(self) -> Iterator[HTTPConnection]:
+        command = [self.program, "serve", "--port", "0", "--json"]
+        with subprocess.Popen(command, stdout=subprocess.PIPE, **self._how) as process:
+            try:
+                yield HTTPConnection(json.loads(process.stdout.readline())["url"].removeprefix("http://"))
+                process.terminate()
+                wait_for("the server stops cleanly", lambda: process.poll() == 0)
+            finally:
+                process.kill()
+
     def touch(self, finger: int, number: int) -> None:
         (scan := self.scans / f"{finger}-{number}.png").write_bytes(
             encode_image(press(grow_finger(finger), number).pixels)
@@ -148,6 +161,15 @@ def check(installed: Installed, recording: Path | None) -> None:
     for method in "moments", "tiled-moments", "zernike", "roughsets":
         assert installed.command("identify", probe, "--method", method)[0]["candidates"][0]["person"] == "00417"
     print("ok: WSQ, xlsx, ANSI/NIST, an event's PDF, a backup and every method work")
+
+    headers = {"Authorization": f"Bearer {installed.command('token', 'add', 'clinic')[0]['token']}"}
+    with installed.server() as connection:
+        body = {"print": b64encode(encode_image(press(grow_finger(3), 8).pixels)).decode()}
+        connection.request("POST", "/v1/identify", json.dumps(body), headers)
+        assert json.load(connection.getresponse())["person"] == "00417"
+        connection.request("GET", "/openapi.json", headers=headers)
+        assert "/v1/identify" in json.load(connection.getresponse())["paths"]
+    print("ok: identified over HTTP")
 
     if recording:
         traffic = f"/sys/devices/pci0000:00/0000:00:14.0/usb1/1-10={recording / 'capture.pcapng'}"

@@ -15,8 +15,9 @@ SOURCE = {path.relative_to(ROOT).as_posix(): path.read_text("utf-8") for path in
 PLANTED = {  # an import for each contract to catch
     "Imports point down": ("files/images.py", "fingerdesk.analysis.network"),
     "Only the window and the reports import Qt": ("desk/desk.py", "PySide6"),
-    "The window and the commands reach the registry only through the desk": (
-        "gui/window.py",
+    "Only the server imports FastAPI": ("gui/window.py", "fastapi"),
+    "The registry is reached only through the desk": (
+        "server/routes.py",
         "fingerdesk.registry.store",
     ),
     "No two modules import each other": ("model/text.py", "fingerdesk.model.directory"),
@@ -32,6 +33,15 @@ def test_each_contract_fails_on_a_planted_import(tmp_path):
         [Path(sys.executable).with_name("lint-imports")], cwd=tmp_path, capture_output=True, text=True
     )
     assert dict(re.findall(r"(?m)^(.+) (KEPT|BROKEN)$", lint.stdout)) == dict.fromkeys(PLANTED, "BROKEN")
+
+
+def test_the_window_and_the_commands_start_without_the_server():
+    code = "import sys, fingerdesk.__main__; print(*sys.modules); import fingerdesk.gui.app; print(*sys.modules)"
+    commands, window = (
+        set(line.split()) for line in subprocess.check_output([sys.executable, "-c", code], text=True).splitlines()
+    )
+    assert not commands & {"numpy", "sqlalchemy"}
+    assert not window & {"fastapi", "pydantic", "starlette", "uvicorn", "fingerdesk.server"}
 
 
 def test_nothing_above_the_desk_reaches_into_its_ledger():

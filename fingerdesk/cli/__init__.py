@@ -23,9 +23,12 @@ from fingerdesk.cli import (
     measuring,
     records,
     reviewing,
+    serving,
 )
 from fingerdesk.cli.options import Invocation, RegistryOption
 from fingerdesk.cli.output import complain, report
+from fingerdesk.desk.programs.serving import StartServer
+from fingerdesk.desk.replies import refusal_reply
 from fingerdesk.language import tr
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
@@ -40,6 +43,7 @@ for group in (
     reviewing,
     backups,
     administering,
+    serving,
     capturing,
     converting,
     measuring,
@@ -83,11 +87,11 @@ def has_display() -> bool:
     return sys.platform in ("win32", "darwin") or any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY")))
 
 
-def run(open_window: Callable[[str | None, bool], None]) -> None:
+def run(open_window: Callable[[str | None, bool], None], start_server: StartServer) -> None:
     """`open_window` takes the registry's location and whether this is the demo."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
-    invocation = Invocation(open_window)
+    invocation = Invocation(open_window, start_server)
     try:
         app(prog_name="fingerdesk", obj=invocation)
     except Exception as error:
@@ -95,5 +99,5 @@ def run(open_window: Callable[[str | None, bool], None]) -> None:
 
         complain(str(refusal := as_refusal(error)))
         if invocation.as_json:
-            report(True, "", error=refusal.code, message=str(refusal))
+            report(True, "", **refusal_reply(refusal))
         sys.exit(1)

@@ -27,7 +27,6 @@ from fingerdesk.cli.options import (
 )
 from fingerdesk.cli.output import complain, recovery_key_words, report
 from fingerdesk.language import tr
-from fingerdesk.model.errors import FingerdeskError
 
 commands = typer.Typer()
 
@@ -73,19 +72,13 @@ def enroll(
 ) -> None:
     """Enroll impressions of one finger, or of a slap's fingers."""
     from fingerdesk.desk.enrollment.enrolling import EnrollmentOptions
-    from fingerdesk.desk.enrollment.touches import FingerPrints
-    from fingerdesk.desk.exchange.fingers import read_fingers
+    from fingerdesk.desk.exchange.fingers import read_to_enroll
+    from fingerdesk.desk.replies import enrollment_reply
     from fingerdesk.files.positions import Slap
-    from fingerdesk.methods.sample import Refusal, Sample, read_or_refuse
     from fingerdesk.model.records import Consent
-    from fingerdesk.runtime import in_parallel
-
-    def read(image: str) -> list[Sample | Refusal]:
-        how = read_options(dpi, size)
-        return read_fingers(image, how, slap, absent) if slap else [read_or_refuse(image, how)]
 
     slap = next((kind for kind in Slap if kind.value == finger), None)
-    position, absent = named_finger("unknown" if slap else finger), [named_finger(one) for one in missing or ()]
+    shown, absent = slap or named_finger(finger), [named_finger(one) for one in missing or ()]
     options = EnrollmentOptions(
         same_person=same_person, retake=retake, distinct_id=distinct_id, fields=field_values(fields), photo=photo
     )
@@ -102,16 +95,10 @@ def enroll(
         "consent-refused": tr("If they now agree, give --consent with the wording."),
     }
     with signed_in(registry) as desk, hinting(hints):
-        readings = [reading for found in in_parallel(read, images) for reading in found]
-        refused = [reading for reading in readings if isinstance(reading, Refusal)]
-        samples = [reading for reading in readings if isinstance(reading, Sample)]
+        readings = read_to_enroll([(image, shown) for image in images], read_options(dpi, size), absent)
+        refused = readings.refused
         try:
-            if not samples:
-                raise FingerdeskError(refused[0].code, tr("Nobody was enrolled. {0}").format(refused[0].reason))
-            fingers = (
-                [FingerPrints(one.finger, [one]) for one in samples] if slap else [FingerPrints(position, samples)]
-            )
-            enrollment = desk.enroll(person_id, name, fingers, **options)
+            enrollment = desk.enroll(person_id, name, readings.usable(), **options)
             refused += enrollment.refused
         finally:
             for refusal in refused:
@@ -120,5 +107,5 @@ def enroll(
     words = tr("{0}: {1} enrolled, {2} in all.").format(person.label, count, len(person.impressions))
     for correction in enrollment.corrections:
         complain(correction)
-    report(as_json, words, person=person.id, enrolled=count, refused=[vars(refusal) for refusal in refused])
+    report(as_json, words, **enrollment_reply(enrollment, refused))
     raise typer.Exit(bool(refused))

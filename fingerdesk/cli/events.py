@@ -17,7 +17,8 @@ from fingerdesk.cli.options import (
     assignments,
     signed_in,
 )
-from fingerdesk.cli.output import progress_bar, report, ruling_fields, ruling_words
+from fingerdesk.cli.output import progress_bar, report, ruling_words
+from fingerdesk.desk.replies import ruling_reply
 from fingerdesk.language import tr
 
 if TYPE_CHECKING:
@@ -114,7 +115,7 @@ def check_in(
     with signed_in(registry) as desk:
         person, visit, ruling = desk.check_in(person_id, reason, event=event, override=override, at=at)
     words = f"{person.label}: {ruling_words(ruling) or tr('Checked in.')}"
-    report(as_json, words, person=person.id, time=visit.time, **{"visit": visit.name, **ruling_fields(ruling)})
+    report(as_json, words, person=person.id, time=visit.time, **{"visit": visit.name, **ruling_reply(ruling)})
 
 
 @commands.command()

@@ -22,7 +22,8 @@ from fingerdesk.cli.options import (
     read_options,
     signed_in,
 )
-from fingerdesk.cli.output import complain, progress_bar, report, ruling_fields, ruling_words
+from fingerdesk.cli.output import complain, progress_bar, report, ruling_words
+from fingerdesk.desk.replies import identification_reply, verification_reply
 from fingerdesk.language import tr
 
 if TYPE_CHECKING:
@@ -95,29 +96,13 @@ def report_verdict(
     lines = [f"{image}: {verdict.decision}. {verdict.person.label if verdict.person else verdict.reason}"]
     lines += [f"  {words}" for words in (about, ruling_words(verdict.ruling)) if words]
     lines += [tr("  score {0:6.1f}  votes {1}  {2}").format(c.score, c.votes, c.person.label) for c in poll.candidates]
-    report(
-        as_json,
-        "\n".join(lines),
-        image=image,
-        **_fields(verdict),
-        fields=shown,
-        voted=poll.voted and poll.voted.id,
-        candidates=[{"person": c.person.id, "votes": c.votes, "score": round(c.score, 3)} for c in poll.candidates],
-    )
+    _warn_if_unrecorded(verdict)
+    report(as_json, "\n".join(lines), **identification_reply(image, verdict, poll, shown))
 
 
-def _fields(verdict: "Verdict") -> dict[str, object]:
+def _warn_if_unrecorded(verdict: "Verdict") -> None:
     if verdict.unrecorded:
         complain(verdict.unrecorded_words)
-    return {
-        "decision": verdict.decision,
-        "person": verdict.person and verdict.person.id,
-        **ruling_fields(verdict.ruling),
-        "code": verdict.code,
-        "reason": verdict.reason,
-        "last_visit": verdict.last_visit and verdict.last_visit.time,
-        "unrecorded": verdict.unrecorded and verdict.unrecorded.code,
-    }
 
 
 @commands.command()
@@ -140,7 +125,7 @@ def verify(
     from fingerdesk.methods.sample import Refusal
     from fingerdesk.model.verdict import Verdict
 
-    scorer, score = chosen_method(method, settings), None
+    scorer, theirs = chosen_method(method, settings), None
     with signed_in(registry) as desk:
         reading = read_probe(image, read_options(dpi, size))
         if isinstance(reading, Refusal):
@@ -148,9 +133,10 @@ def verify(
         else:
             theirs = None if scorer is MATCHER else desk.score(reading, person_id, scorer)
             verdict = desk.verify(reading, person_id, visit=visit, event=event, override=override)
-            score = round(verdict.poll.candidates[0].score if theirs is None else theirs, 3)
+    reply = verification_reply(verdict, theirs)
     words = f"{verdict.decision}. {verdict.reason}" + (
-        "" if score is None else " " + tr("Score {0:.1f} by {1}.").format(score, method)
+        "" if reply["score"] is None else " " + tr("Score {0:.1f} by {1}.").format(reply["score"], method)
     )
-    report(as_json, f"{words} {ruling_words(verdict.ruling)}".strip(), **_fields(verdict), score=score)
+    _warn_if_unrecorded(verdict)
+    report(as_json, f"{words} {ruling_words(verdict.ruling)}".strip(), **reply)
     raise typer.Exit(verdict.person is None)

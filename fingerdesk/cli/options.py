@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from fingerdesk.desk.programs.serving import StartServer
 from fingerdesk.language import tr
 from fingerdesk.model.errors import FingerdeskError
 
@@ -27,6 +28,7 @@ class Invocation:
     """What the commands share with the entry point."""
 
     open_window: Callable[[str | None, bool], None]  # with the registry's location, and whether this is the demo
+    start_server: StartServer
     as_json: bool = False
 
 

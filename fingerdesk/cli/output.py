@@ -1,6 +1,5 @@
 """Results go to standard output, as words or JSON; everything else goes to standard error."""
 
-import json
 import re
 import sys
 from collections.abc import Callable, Iterator
@@ -9,6 +8,7 @@ from typing import TYPE_CHECKING
 
 import typer
 
+from fingerdesk.desk.replies import to_json
 from fingerdesk.language import tr
 
 if TYPE_CHECKING:
@@ -20,7 +20,7 @@ CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")  # a file's na
 
 
 def report(as_json: bool, words: str, /, **fields: object) -> None:
-    print(json.dumps(fields, allow_nan=False) if as_json else CONTROL_CHARACTERS.sub("?", words), flush=True)
+    print(to_json(fields) if as_json else CONTROL_CHARACTERS.sub("?", words), flush=True)
 
 
 def complain(words: str) -> None:
@@ -54,19 +54,6 @@ def telling_of_flags(desk: "Desk") -> Iterator[None]:
 
 def ruling_words(ruling: "Ruling | None") -> str:
     return f"{ruling.headline}. {ruling.words}" if ruling else ""
-
-
-def ruling_fields(ruling: "Ruling | None") -> dict[str, object]:
-    if ruling is None:
-        return {"admission": None}
-    earlier, collector = ruling.earlier, ruling.collector
-    return {
-        "admission": ruling.admission,
-        "visit": ruling.visit and ruling.visit.name,
-        "leaving": ruling.leaving,
-        "earlier": earlier
-        and {"visit": earlier.name, "time": earlier.time, "desk": earlier.desk, "person": collector and collector.id},
-    }
 
 
 def recovery_key_words(key: str) -> str:

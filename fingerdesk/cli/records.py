@@ -23,6 +23,7 @@ from fingerdesk.cli.options import (
     signed_in,
 )
 from fingerdesk.cli.output import complain, progress_bar, report, telling_of_flags
+from fingerdesk.desk.replies import person_reply
 from fingerdesk.language import tr
 
 commands = typer.Typer()
@@ -48,18 +49,7 @@ def people(
         count, found, fields = len(person.impressions), directory.concerns(person), definitions.named(person)
         remarks = [*(f"{name}={value}" for name, value in fields.items()), *(concern.words for concern in found)]
         report(
-            as_json,
-            "\t".join([person.id, person.name, str(count), *remarks]),
-            id=person.id,
-            name=person.name,
-            notes=person.notes,
-            fields=fields,
-            photo=person.photo is not None,
-            impressions=count,
-            fingers=[finger.slug for finger in person.fingers],
-            consent=person.consent and person.consent.given,
-            flagged=[concern.other.id if concern.other else person.id for concern in found if concern.flag],
-            review=[concern.code for concern in found],
+            as_json, "\t".join([person.id, person.name, str(count), *remarks]), **person_reply(person, fields, found)
         )
 
 

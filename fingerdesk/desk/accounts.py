@@ -20,6 +20,7 @@ from fingerdesk.registry.accounts import operators
 from fingerdesk.registry.accounts.operators import RECOVERY
 from fingerdesk.registry.accounts.recovery import new_recovery_key
 from fingerdesk.registry.audit import read_trail
+from fingerdesk.registry.programs.access import read_access
 
 FREE_GUESSES = 3  # at the lock screen; after them the wait doubles each time
 LONGEST_WAIT = 300  # seconds
@@ -71,6 +72,7 @@ class Accounts:
         with self._changing() as connection:
             if operators.find_account(connection, self._session.keyring, name := clean_operator(name)):
                 raise FingerdeskError("operator-exists", tr("There is already an operator named {0}.").format(name))
+            read_access(self._session).require_free(name)
             operators.put_operator(connection, self._session.keyring, Operator(name, role), passphrase)
             operators.share_new_key(connection, self._session.keyring)
             self._session.log(Action.OPERATOR_ADDED, subject=name)

@@ -24,6 +24,7 @@ from fingerdesk.desk.ledger.ledger import Ledger, Who
 from fingerdesk.desk.records import destroying, editing, history, joining, undoing
 from fingerdesk.desk.records.fields import Fields
 from fingerdesk.desk.records.history import HistoryEntry
+from fingerdesk.desk.tokens import Programs
 from fingerdesk.files.contents import NO_IMAGE
 from fingerdesk.files.minutiae.view import MinutiaeView
 from fingerdesk.language import tr
@@ -60,6 +61,7 @@ class Desk:
         self.ledger = Ledger(session)  # for this package alone
         self.accounts, self.backups = Accounts(self.ledger), Backups(self.ledger)
         self.fields, self.events = Fields(self.ledger), Events(self.ledger, self.directory)
+        self.programs = Programs(self.ledger)
         self.recovery_key = recovery_key  # known only to the desk that created the registry
         self.place, self.title = session.database.backend.place, session.database.backend.title
         self._directory: tuple[object, Directory] = None, Directory()

@@ -1,6 +1,7 @@
 """What a file holds, known by its content: images, templates, or several of either."""
 
 from collections.abc import Callable
+from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
@@ -39,6 +40,20 @@ class ReadOptions(NamedTuple):
 AS_FOUND = ReadOptions()
 
 
+@dataclass(frozen=True)
+class Upload:
+    """A file that is only in memory."""
+
+    name: str
+    data: bytes = field(repr=False)
+
+    def __str__(self) -> str:
+        return self.name
+
+
+File = str | Path | Upload
+
+
 class Part(NamedTuple):
     name: str  # its place in a file of several
     finger: Finger
@@ -70,8 +85,8 @@ def _is_record(data: bytes) -> bool:
     return data.startswith((view.MAGIC, finger_images.MAGIC)) or is_transaction(data) or is_xyt(data)
 
 
-def read_contents(path: Path, read_options: ReadOptions = AS_FOUND) -> Contents:
-    return decode_contents(read_file(path), read_options)
+def read_contents(file: File, read_options: ReadOptions = AS_FOUND) -> Contents:
+    return decode_contents(file.data if isinstance(file, Upload) else read_file(Path(file)), read_options)
 
 
 def decode_contents(data: bytes, read_options: ReadOptions = AS_FOUND) -> Contents:

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QApplication
 
 from fingerdesk.demo import empty_demo_desk
 from fingerdesk.desk.desk import Desk
+from fingerdesk.desk.programs.serving import StartServer
 from fingerdesk.gui.admin.sign_in import SignIn
 from fingerdesk.gui.garbage_collection import collect_on_this_thread
 from fingerdesk.gui.inspector_window import InspectorWindow
@@ -19,7 +20,7 @@ from fingerdesk.gui.window import Window
 from fingerdesk.runtime import resource
 
 
-def run_window(location: str | None, demo: bool) -> None:
+def run_window(location: str | None, demo: bool, start_server: StartServer | None = None) -> None:
     app = QApplication(sys.argv[:1])
     app.setApplicationName("fingerdesk")
     app.setDesktopFileName("fingerdesk")
@@ -34,7 +35,7 @@ def run_window(location: str | None, demo: bool) -> None:
     with ExitStack() as open_things:
 
         def open_window(desk: Desk) -> None:
-            window = Window(open_things.enter_context(desk), settings, demo)
+            window = Window(open_things.enter_context(desk), settings, demo, start_server)
             open_things.callback(window.close)
             window.show()
 

@@ -8,6 +8,8 @@ from PySide6.QtWidgets import QApplication, QMainWindow, QMenu, QSplitter, QTabW
 
 from fingerdesk.demo import enroll_demo_people
 from fingerdesk.desk.desk import Desk
+from fingerdesk.desk.programs.reception import DeskRequest, EnrollRequest
+from fingerdesk.desk.programs.serving import StartServer
 from fingerdesk.desk.warm_up import warm_up
 from fingerdesk.gui.admin.daily_backup import DailyBackup
 from fingerdesk.gui.admin.lock import IdleLock
@@ -21,9 +23,12 @@ from fingerdesk.gui.identify.desk_view import DeskView
 from fingerdesk.gui.identify.tab import IdentifyTab
 from fingerdesk.gui.menus import add_menus
 from fingerdesk.gui.people.tab import PeopleTab
+from fingerdesk.gui.programs.dialog import ProgramsDialog
+from fingerdesk.gui.programs.request_bar import RequestBar
+from fingerdesk.gui.programs.switch import ServerSwitch
 from fingerdesk.gui.scanner.panel import ScannerPanel
 from fingerdesk.gui.scanner.roi_panel import RoiPanel
-from fingerdesk.gui.widgets.dialogs import confirm, show_error, tell
+from fingerdesk.gui.widgets.dialogs import confirm, show, show_error, tell
 from fingerdesk.gui.widgets.jobs import JobBar
 from fingerdesk.gui.widgets.parts import Notice, column, framed, label
 from fingerdesk.gui.widgets.theme import icon
@@ -35,7 +40,9 @@ from fingerdesk.model.records import Person
 
 
 class Window(QMainWindow):
-    def __init__(self, desk: Desk, settings: QSettings, demo: bool = False) -> None:
+    def __init__(
+        self, desk: Desk, settings: QSettings, demo: bool = False, start_server: StartServer | None = None
+    ) -> None:
         super().__init__()
         self.setWindowTitle(tr("fingerdesk demo: nothing is kept") if demo else "fingerdesk")
         self.setAcceptDrops(True)
@@ -64,12 +71,19 @@ class Window(QMainWindow):
         self._splitter.setStretchFactor(1, 1)
         self._splitter.setSizes([390, 900])
         self.daily_backup = DailyBackup(workspace, self)
-        notices = Notice(tr("Trouble with the registry"), "bad"), Notice(tr("Trouble with the backup"), "warning")
+        self.server = ServerSwitch(workspace, start_server, self)
+        notices = (
+            Notice(tr("Trouble with the registry"), "bad"),
+            Notice(tr("Trouble with the backup"), "warning"),
+            Notice(tr("Trouble with the server"), "warning"),
+        )
         self.desk_view.hide()
         self.lock = IdleLock(
             workspace, framed(column(*notices, (self._splitter, 1), (self.desk_view, 1), margin=8)), demo
         )
         self.setCentralWidget(self.lock)
+        self.server.request_changed.connect(lambda: self.enroll.follow(self.server.reception.request))  # before the bar
+        self.request_bar = RequestBar(workspace, self.server, self.lock, self)
         self._add_status_bar()
         self.files = FileOpener(workspace, self, self._take_prints, self.scanner.take_sample)
         add_menus(
@@ -79,6 +93,7 @@ class Window(QMainWindow):
             self.files,
             self.scanner.readers.set_up,
             self.daily_backup.ask_for_folder,
+            lambda: show(ProgramsDialog(workspace, self.server, self)),
             self.lock.lock,
             self.switch_view,
             self.ask_to_close,
@@ -93,7 +108,11 @@ class Window(QMainWindow):
         workspace.comparison_wanted.connect(lambda: self.tabs.setCurrentWidget(self.compare))
         workspace.trouble_changed.connect(notices[0].say)
         self.daily_backup.trouble_changed.connect(notices[1].say)
+        self.server.trouble_changed.connect(notices[2].say)
         self.lock.changed.connect(self._set_locked)
+        self.request_bar.due.connect(self._turn_to_request)
+        self.enroll.request_changed.connect(self._offer_to_answer)
+        self.tabs.currentChanged.connect(self._offer_to_answer)
         self.people.enrollment_wanted.connect(self._enroll_again)
         self.events.admitting_wanted.connect(lambda: self.tabs.setCurrentWidget(self.identify))
         self.identify.announced.connect(self.desk_view.announce)
@@ -107,6 +126,7 @@ class Window(QMainWindow):
         )
         if not demo:
             workspace.chores.run("", lambda _: None, lambda _: self.daily_backup.start())
+            workspace.chores.run("", lambda _: None, lambda _: self.server.resume())
         if demo:
             workspace.chores.run(
                 tr("Enrolling synthetic people"),
@@ -167,6 +187,27 @@ class Window(QMainWindow):
         self.tabs.setCurrentWidget(self.enroll)
         self.enroll.continue_with(person)
 
+    def _turn_to_request(self, request: DeskRequest | None, told_to: bool) -> None:
+        """Unless the operator says so, it interrupts neither an enrollment nor a dialog."""
+        if isinstance(request, EnrollRequest):
+            if told_to or not (self.enroll.is_begun or QApplication.activeModalWidget()):
+                self.tabs.setCurrentWidget(self.enroll)
+                self.enroll.answer(request)
+        elif request:
+            enrolling = self.tabs.currentWidget() is self.enroll and self.enroll.is_begun
+            if told_to or not (enrolling or QApplication.activeModalWidget()):
+                self.tabs.setCurrentWidget(self.identify)
+            self.workspace.present(None)  # a print from before the request may be somebody else's
+            self.workspace.rearm_wanted.emit()
+        self._offer_to_answer()
+
+    def _offer_to_answer(self) -> None:
+        request, shown = self.workspace.request, self.tabs.currentWidget()
+        if isinstance(request, EnrollRequest):
+            self.request_bar.offer_to_answer(shown is not self.enroll or self.enroll.request is not request)
+        else:
+            self.request_bar.offer_to_answer(shown is not self.identify)
+
     def _show_arrival(self) -> None:
         if QApplication.activeModalWidget():  # nobody is admitted behind a dialog
             return
@@ -209,6 +250,7 @@ class Window(QMainWindow):
         self.lock.close_down()
         self.daily_backup.stop()
         self.workspace.close()
+        self.server.stop()  # after the jobs, one of which may be starting it
 
     def ask_to_close(self) -> None:
         if self.enroll.session.draft.fingers:

@@ -6,6 +6,7 @@ from PySide6.QtCore import QObject, QSettings, QTimer, Signal
 
 from fingerdesk.desk.desk import Desk
 from fingerdesk.desk.enrollment.draft import DEFAULT_FINGERS
+from fingerdesk.desk.programs.reception import DeskRequest
 from fingerdesk.gui.bench import Bench
 from fingerdesk.gui.widgets.jobs import Lane
 from fingerdesk.language import tr
@@ -35,7 +36,8 @@ class Workspace(Bench):
         self.desk = desk
         self.finger_due = DEFAULT_FINGERS[0]  # the one that the operator is asked for
         self.directory = Directory()
-        self._event_setting = f"events/{self._mark(None)}"  # one for each registry
+        self.request: DeskRequest | None = None  # another program's, which the operator has been shown
+        self._event_setting = f"events/{self.mark()}"  # one for each registry
         self._has_read, self._event = False, str(settings.value(self._event_setting, ""))
         self.errands = Lane(self.jobs)  # short changes to the registry
         self._loading = Lane(self.jobs)
@@ -67,15 +69,15 @@ class Workspace(Bench):
         return self.event_among(self.definitions)
 
     def event_among(self, definitions: Definitions) -> Event | None:
-        return next((event for event in definitions.events.values() if self._mark(event) == self._event), None)
+        return next((event for event in definitions.events.values() if self.mark(event) == self._event), None)
 
     def choose_event(self, event: Event | None) -> None:
-        self._event = self._mark(event) if event else ""
+        self._event = self.mark(event) if event else ""
         self.settings.setValue(self._event_setting, self._event)
         self.event_changed.emit()
 
-    def _mark(self, event: Event | None) -> str:
-        """The settings are not encrypted, so they do not name it."""
+    def mark(self, event: Event | None = None) -> str:
+        """For the registry, or one of its events. The settings are not encrypted, so they do not name it."""
         return hashlib.sha256(f"{self.desk.place} {event and event.key}".encode(errors="replace")).hexdigest()[:16]
 
     def _prepare_event(self) -> None:

@@ -4,13 +4,12 @@ import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from pathlib import Path
 
 import numpy as np
 
 from fingerdesk.analysis import Analysis, analyse
 from fingerdesk.analysis.reading import read_one, read_part
-from fingerdesk.files.contents import AS_FOUND, ReadOptions, decode_contents, only_part
+from fingerdesk.files.contents import AS_FOUND, File, ReadOptions, decode_contents, only_part
 from fingerdesk.files.images import encode_image
 from fingerdesk.files.minutiae.view import MinutiaeView
 from fingerdesk.files.minutiae.writing import encode_iso_2005
@@ -47,9 +46,9 @@ class Sample:
         return cls(analysis.print, analysis, analysis.minutiae, MATCHER.extract(analysis), source, reader)
 
     @classmethod
-    def read(cls, path: str | Path, dpi: float | None = None, raw_size: tuple[int, int] | None = None) -> "Sample":
+    def read(cls, path: File, dpi: float | None = None, raw_size: tuple[int, int] | None = None) -> "Sample":
         """`dpi` is the true resolution, overriding the file's; `raw_size` a headerless image's width and height."""
-        return cls.of(read_one(Path(path), ReadOptions(dpi, raw_size)), str(path))
+        return cls.of(read_one(path, ReadOptions(dpi, raw_size)), str(path))
 
     @classmethod
     def of_slap(cls, fingers: Sequence["Sample"]) -> "Sample":
@@ -114,7 +113,7 @@ class Refusal:
         return cls(source, error.code, str(error))
 
 
-def read_or_refuse(path: str | Path, read_options: ReadOptions = AS_FOUND) -> Sample | Refusal:
+def read_or_refuse(path: File, read_options: ReadOptions = AS_FOUND) -> Sample | Refusal:
     """For batches, where one bad file must not stop the rest."""
     try:
         return Sample.read(path, *read_options)

@@ -63,6 +63,12 @@ class Action(StrEnum):
     PASSPHRASE_CHANGED = "passphrase-changed", translatable("changed their passphrase")
     RECOVERY_KEY_MADE = "recovery-key-made", translatable("made a new recovery key")
     RECOVERY_KEY_USED = "recovery-key-used", translatable("used the recovery key")
+    TOKEN_ADDED = "token-added", translatable("gave a program a token")
+    TOKEN_REMOVED = "token-removed", translatable("revoked a program's token")
+    ORIGIN_ADDED = "origin-added", translatable("allowed a site's web pages")
+    ORIGIN_REMOVED = "origin-removed", translatable("stopped allowing a site's web pages")
+    SERVED = "served", translatable("began to answer other programs")
+    ASKED = "asked", translatable("asked the desk to take a finger")
     UNLOCK_FAILED = "unlock-failed", translatable("failed to unlock the window")
 
 
@@ -79,7 +85,7 @@ class AuditEntry(NamedTuple):
     operator: str
     action: str  # an `Action`
     persons: Sequence[int]
-    subject: str  # the operator whose account it changed, or what was exported
+    subject: str  # the account, token or origin that it changed, or what was exported
 
     @property
     def words(self) -> str:

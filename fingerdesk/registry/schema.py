@@ -94,6 +94,24 @@ definitions = Table(
     Column("sealed", LargeBinary, nullable=False),
 )
 
+# One row: other programs' tokens, and the web pages' origins. Neither this table nor the next is backed up or merged.
+programs = Table(
+    "programs",
+    metadata,
+    Column("key", BigInteger, primary_key=True, autoincrement=False),
+    Column("sealed", LargeBinary, nullable=False),
+)
+
+# The replies to requests that may be repeated. One outlasts its record, emptied, so that its request is not done again.
+receipts = Table(
+    "receipts",
+    metadata,
+    Column("key", LargeBinary, primary_key=True),
+    Column("person", BigInteger, index=True),
+    Column("day", Integer, nullable=False, index=True),  # disguised, like a visit's
+    Column("sealed", LargeBinary, nullable=False),
+)
+
 audit = Table(
     "audit",
     metadata,

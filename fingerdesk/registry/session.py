@@ -1,6 +1,7 @@
 """An operator signed in to a registry. Each transaction first makes sure that they still are."""
 
 import os
+import threading
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
 from copy import copy
@@ -23,19 +24,37 @@ from fingerdesk.registry.schema import FORMAT, state
 _STATE = select(state.c.current_key)
 
 
+class _Acting(threading.local):
+    program: Operator | None = None
+
+
 class Session:
     def __init__(self, database: Database) -> None:
         self.database = database
         self.keyring = Keyring(b"")
-        self.operator = RECOVERER
-        self._private = b""
+        self._operator, self._private = RECOVERER, b""
+        self._acting = _Acting()
+
+    @property
+    def operator(self) -> Operator:
+        """In whose name, and with whose role, this thread works."""
+        return self._acting.program or self._operator
+
+    @contextmanager
+    def acting_for(self, program: str) -> Iterator[None]:
+        """On this thread alone, and never as an administrator."""
+        outer, self._acting.program = self._acting.program, Operator(program, Role.OPERATOR)
+        try:
+            yield
+        finally:
+            self._acting.program = outer
 
     def create(self, name: str, passphrase: str) -> str:
         """Make the registry, with this administrator. Returns its recovery key, which is not stored."""
         operators.check_passphrase(passphrase)
         self.keyring.load(new_secret())
         self.keyring.add_key()
-        self.operator = Operator(name, Role.ADMINISTRATOR)
+        self._operator = Operator(name, Role.ADMINISTRATOR)
         with self.database.creating() as connection:
             head = audit.encrypted_head(self.keyring)
             connection.execute(state.insert().values(salt=os.urandom(SALT_BYTES), revision=0, audit_head=head))
@@ -81,7 +100,7 @@ class Session:
             private = operators.put_operator(connection, self.keyring, operator, passphrase)
             operators.share_new_key(connection, self.keyring)
             audit.append(connection, self.keyring, operator.name, action)
-        self.operator, self._private = operator, private
+        self._operator, self._private = operator, private
 
     def _load_keys(self, connection: Connection, name: str, private: bytes) -> bool:
         if (packed := operators.their_keys(connection, name, private)) is None:
@@ -90,7 +109,7 @@ class Session:
         if account is None or keyring.current != connection.scalar(_STATE):
             raise Damaged
         self.keyring.load(packed)
-        self.operator, self._private = account.operator, private
+        self._operator, self._private = account.operator, private
         return True
 
     @contextmanager
@@ -98,7 +117,7 @@ class Session:
         outermost = not self.database.in_transaction
         with self.database.transaction(write=write) as connection:
             stale = outermost and connection.scalar(_STATE) != self.keyring.current
-            if stale and not self._load_keys(connection, self.operator.name, self._private):
+            if stale and not self._load_keys(connection, self._operator.name, self._private):
                 self.keyring.secrets.clear()
                 raise SignedOut
             yield connection

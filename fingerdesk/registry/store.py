@@ -19,7 +19,7 @@ from fingerdesk.registry.encoding import (
     encode_row,
 )
 from fingerdesk.registry.keyring import NO_SECRET, Keyring
-from fingerdesk.registry.schema import definitions, histories, images, people, person_secrets, state, visits
+from fingerdesk.registry.schema import definitions, histories, images, people, person_secrets, receipts, state, visits
 from fingerdesk.registry.session import Session
 from fingerdesk.registry.statements import KEYS, SAVED, advance, batches, memo
 from fingerdesk.registry.templates import Templates
@@ -113,6 +113,7 @@ class Registry:
             for batch in batches(records):
                 for table in histories, images, visits:
                     connection.execute(table.delete().where(table.c.person.in_(batch)))
+                connection.execute(receipts.update().where(receipts.c.person.in_(batch)), {"sealed": b""})
             for key in records:
                 self.keyring.secrets.pop(key, None)
             self.database.scrub()

@@ -19,7 +19,7 @@ from tests.support import save, save_folder
 
 MENU_ITEMS = (
     *("&Fields…", "&Operators…", "&Audit trail…", "New recovery &key…", "Desk &settings…", "&Change my passphrase…"),
-    *("Set up rea&ders…", "Ra&w image size…", "&This print…", "&About fingerdesk"),
+    *("Set up rea&ders…", "Ra&w image size…", "&This print…", "&About fingerdesk", "Other &programs…"),
 )
 PERSON_ITEMS = (
     *("Record &consent…", "&Remove a finger…", "&Join with another record…", "E&xport…", "&Withdraw consent…"),

@@ -6,7 +6,7 @@ from fingerdesk.analysis.reading.garbling import is_garbled
 from fingerdesk.analysis.reading.photographs import shows_skin
 from fingerdesk.analysis.reading.polarity import with_dark_ridges
 from fingerdesk.analysis.reading.resolution import choose_resolution
-from fingerdesk.files.contents import AS_FOUND, NO_IMAGE, Part, ReadOptions, only_part, read_contents
+from fingerdesk.files.contents import AS_FOUND, NO_IMAGE, File, Part, ReadOptions, only_part, read_contents
 from fingerdesk.files.images import Scan
 from fingerdesk.files.minutiae.view import MinutiaeView
 from fingerdesk.files.resolution import credible, resample
@@ -48,7 +48,7 @@ def read_part(part: Part, dpi: float | None = None, *, stored: bool = False) -> 
     return to_print(found, dpi, stored=stored) if isinstance(found := part.decode(), Scan) else found
 
 
-def read_one(path: Path, read_options: ReadOptions = AS_FOUND) -> Print | MinutiaeView:
+def read_one(path: File, read_options: ReadOptions = AS_FOUND) -> Print | MinutiaeView:
     return read_part(only_part(read_contents(path, read_options)), read_options.dpi)
 
 

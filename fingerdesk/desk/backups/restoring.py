@@ -10,6 +10,7 @@ from fingerdesk.desk.ledger.uniting import Source, add_definitions, add_erasures
 from fingerdesk.language import tr
 from fingerdesk.model.actions import Action
 from fingerdesk.model.errors import Damaged, WrongPassphrase
+from fingerdesk.model.programs import Access
 from fingerdesk.model.roles import Credentials, Role
 from fingerdesk.registry import schema
 from fingerdesk.registry.accounts import operators
@@ -17,6 +18,7 @@ from fingerdesk.registry.backup.copying import install
 from fingerdesk.registry.backup.opening import open_backup
 from fingerdesk.registry.database import Database
 from fingerdesk.registry.encoding import Absent
+from fingerdesk.registry.programs.access import read_access, write_access
 from fingerdesk.registry.session import Session
 from fingerdesk.registry.store import Registry
 from fingerdesk.runtime import Progress, no_progress
@@ -25,7 +27,7 @@ from fingerdesk.runtime import Progress, no_progress
 def restore(
     ledger: Ledger, path: Path, theirs: Credentials, progress: Progress = no_progress, *, dry_run: bool = False
 ) -> RestoreReport:
-    """The people become the backup's. Erasures, refusals, operators, definitions and the audit trail are kept."""
+    """The people become the backup's. Erasures, refusals, operators, tokens, definitions and the trail are kept."""
     session = ledger.session
     session.require(Role.ADMINISTRATOR)
     with open_backup(path, *theirs, session.database.backend.folder, progress) as backup, ledger.turn:
@@ -40,6 +42,10 @@ def restore(
             for table in schema.details, schema.summaries, schema.images, schema.visits, schema.histories:
                 connection.execute(table.delete())
             ledger.registry.remove(dict.fromkeys(found.others, Absent.SET_ASIDE))
+            try:
+                read_access(session)
+            except Damaged:
+                write_access(session, Access())
             ledger.forget()
             ledger.refresh()
             add_erasures(ledger, new_erasures(ledger, source.erasures))
@@ -105,6 +111,7 @@ def _rescue(
             ledger.settle(progress)
             if damaged and damaged.keyring.current:
                 _remove_those_who_left(damaged, staged.session)
+            write_access(staged.session, Access())  # a copy of a registry may hold tokens since revoked
             staged.session.log(Action.RESTORED)
         if damaged:
             damaged.database.close()

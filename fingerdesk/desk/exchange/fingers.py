@@ -1,6 +1,6 @@
 """Every finger in a file, ready for the desk: single prints as they are, slaps and cards split."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
@@ -8,16 +8,17 @@ from typing import NamedTuple
 from fingerdesk.analysis import analyse
 from fingerdesk.analysis.reading import read_part, to_print
 from fingerdesk.analysis.slaps import Segmentation, segment
-from fingerdesk.desk.enrollment.touches import same_finger, too_poor
-from fingerdesk.files.contents import AS_FOUND, NO_IMAGE, Contents, Part, ReadOptions, only_part, read_contents
+from fingerdesk.desk.enrollment.touches import FingerPrints, same_finger, too_poor
+from fingerdesk.files.contents import AS_FOUND, NO_IMAGE, Contents, File, Part, ReadOptions, only_part, read_contents
 from fingerdesk.files.images import Scan
 from fingerdesk.files.minutiae.view import MinutiaeView
 from fingerdesk.files.positions import Slap
 from fingerdesk.language import tr
 from fingerdesk.methods.sample import Refusal, Sample, read_or_refuse
-from fingerdesk.model.errors import UnusablePrint
+from fingerdesk.model.errors import FingerdeskError, UnusablePrint
 from fingerdesk.model.prints import Finger, Print
 from fingerdesk.model.records import ImpressionKind
+from fingerdesk.runtime import in_parallel
 
 MOST_PRINTS = 500  # of one person; they are held in memory together
 SMALLEST_SLAP = 600 * 400  # px², for two thumbs
@@ -31,7 +32,7 @@ class Found(NamedTuple):
 
 
 def read_fingers(
-    path: str | Path, read_options: ReadOptions = AS_FOUND, slap: Slap | None = None, absent: Collection[int] = ()
+    path: File, read_options: ReadOptions = AS_FOUND, slap: Slap | None = None, absent: Collection[int] = ()
 ) -> list[Sample | Refusal]:
     """The fingers of a print, slap, card or record.
 
@@ -39,13 +40,13 @@ def read_fingers(
     A finger whose position is in doubt is `Finger.UNKNOWN`, and a card gives each finger twice.
     """
     try:
-        contents = _chosen(read_contents(Path(path), read_options), slap)
+        contents = _chosen(read_contents(path, read_options), slap)
         return [found.reading for found in fingers_in(contents, str(path), read_options, slap, absent)]
     except UnusablePrint as error:
         return [Refusal.of(str(path), error)]
 
 
-def read_probe(path: str | Path, read_options: ReadOptions = AS_FOUND) -> Sample | Refusal:
+def read_probe(path: File, read_options: ReadOptions = AS_FOUND) -> Sample | Refusal:
     """A print, or all the fingers of a slap, a card or a record."""
     reading = read_or_refuse(path, read_options)
     if isinstance(reading, Refusal) and reading.code == SEVERAL:
@@ -53,6 +54,44 @@ def read_probe(path: str | Path, read_options: ReadOptions = AS_FOUND) -> Sample
         if len(fingers) > 1 or any(one.finger for one in fingers):
             return replace(Sample.of_slap(fingers), source=str(path))
     return reading
+
+
+class Readings(NamedTuple):
+    """Of the files that are to be enrolled."""
+
+    fingers: list[FingerPrints]
+    refused: list[Refusal]
+
+    def usable(self) -> list[FingerPrints]:
+        """Raises if every file was refused."""
+        if self.refused and not self.fingers:
+            raise FingerdeskError(self.refused[0].code, tr("Nobody was enrolled. {0}").format(self.refused[0].reason))
+        return self.fingers
+
+
+def read_to_enroll(
+    files: Sequence[tuple[File, Finger | Slap]], read_options: ReadOptions, absent: Collection[int] = ()
+) -> Readings:
+    """Each file with what it shows. Those of one finger, named or not, are its impressions."""
+
+    def read(given: tuple[File, Finger | Slap]) -> list[Sample | Refusal]:
+        file, shown = given
+        if isinstance(shown, Slap):
+            return read_fingers(file, read_options, shown, absent)
+        return [read_or_refuse(file, read_options)]
+
+    found = Readings([], [])
+    singles: dict[Finger, list[Sample]] = {}
+    for (_, shown), readings in zip(files, in_parallel(read, files), strict=True):
+        for reading in readings:
+            if isinstance(reading, Refusal):
+                found.refused.append(reading)
+            elif isinstance(shown, Slap):
+                found.fingers.append(FingerPrints(reading.finger, [reading]))
+            else:
+                singles.setdefault(shown, []).append(reading)
+    found.fingers.extend(FingerPrints(*one) for one in singles.items())
+    return found
 
 
 def _chosen(contents: Contents, slap: Slap | None) -> Contents:

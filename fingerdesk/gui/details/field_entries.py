@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QCompleter, QFrame, QGridLayout, QLineEdit, QScrol
 
 from fingerdesk.gui.widgets.parts import field, label
 from fingerdesk.language import tr
-from fingerdesk.model.fields import Field, FieldKind
+from fingerdesk.model.fields import Field, FieldKind, field_key
 
 LONGEST_LABEL = 130  # px
 
@@ -66,6 +66,15 @@ class FieldEntries(QScrollArea):
             if afresh or entry.text() == self._filled.get(key, ""):
                 entry.setText(values.get(key, ""))
         self._filled = values
+
+    def enter(self, values: Mapping[str, str]) -> None:
+        """By name, as if they were typed."""
+        for name, text in values.items():
+            if entry := self.entries.get(field_key(name)):
+                entry.setText(text)
+
+    def without_entries(self, values: Mapping[str, str]) -> dict[str, str]:
+        return {name: text for name, text in values.items() if field_key(name) not in self.entries}
 
     @property
     def changes(self) -> dict[str, str]:

@@ -4,12 +4,14 @@ from collections.abc import Callable
 from functools import partial
 from itertools import pairwise
 
+from PySide6.QtCore import Signal
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from fingerdesk.desk.enrollment.draft import DEFAULT_FINGERS, IMPRESSIONS_WANTED, EnrollmentDraft
 from fingerdesk.desk.enrollment.enrolling import Enrollment
 from fingerdesk.desk.enrollment.session import HolderChanged, IdStatus, Unanswered
+from fingerdesk.desk.programs.reception import DeskRequest, EnrollRequest
 from fingerdesk.gui.details.field_entries import FieldEntries
 from fingerdesk.gui.details.photos import PhotoChooser
 from fingerdesk.gui.enroll.hands import Hands
@@ -32,6 +34,8 @@ from fingerdesk.model.text import clean_reason
 
 
 class EnrollTab(QWidget):
+    request_changed = Signal()
+
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self._workspace = workspace
@@ -42,6 +46,7 @@ class EnrollTab(QWidget):
         self._questioned: list[Sample] = []  # touches that wait for the operator to say whose they are
         self._filled_name = ""  # from the ID's record, not typed
         self._saving = False
+        self.request: EnrollRequest | None = None  # another program's, which saving answers
 
         self._id, self._name = field(tr("ID")), field(tr("Name"), tr("Optional"))
         self._fields, self._photo = FieldEntries(3, 2), PhotoChooser(workspace, self._lane)
@@ -124,6 +129,32 @@ class EnrollTab(QWidget):
             self.hands.setFocus()
 
         self._unless_unsaved(begin)
+
+    @property
+    def is_begun(self) -> bool:
+        return bool(self._id.text() or self.session.draft.fingers)
+
+    def answer(self, request: EnrollRequest) -> None:
+        def begin() -> None:
+            self._start_over()
+            self.request = request
+            self._id.setText(request.person_id)
+            self._name.setText(self._name.text() or request.name)  # a record's own name is never overwritten
+            self._fields.enter(request.fields)
+            self._consent.setFocus()
+            self.request_changed.emit()
+
+        if self.request is not request:
+            self._unless_unsaved(begin)
+
+    def follow(self, request: DeskRequest | None) -> None:
+        """The work goes on for a repetition. When a program stops waiting, only an untouched form is cleared."""
+        if isinstance(request, EnrollRequest) and request.repeats(self.request):
+            self.request = request
+        elif self.request and not (
+            self.request.is_open or self._saving or self._consent.consent or self.session.draft.fingers
+        ):
+            self._start_over()
 
     def _switch_to(self, person: Person) -> None:
         self._fields.fill({}, afresh=True)  # what was typed was about somebody else
@@ -259,6 +290,9 @@ class EnrollTab(QWidget):
 
     def _start_over(self) -> None:
         self._lane.forget()
+        if self.request:
+            self.request.cancel()
+        self.request = None
         self.session, self._questioned, self._saving = self._workspace.desk.begin_enrolling(), [], False
         self._id.clear()
         self._name.clear()
@@ -280,16 +314,19 @@ class EnrollTab(QWidget):
 
     def _save_now(self) -> None:
         if not self._saving:
-            self._saving = True
+            self._saving, request = True, self.request
+            as_asked = request and request.person_id == self._id.text()
             save = partial(
                 self.session.save,
                 self._id.text(),
                 self._name.text(),
                 self._consent.consent,
-                self._fields.changes,
+                self._fields.changes | self._fields.without_entries(request.fields if request and as_asked else {}),
                 self._photo.photo,
             )
-            self._lane.run(tr("Saving"), lambda _: save(), self._saved, self._not_saved)
+            self._lane.run(
+                tr("Saving"), lambda _: request.answer(save) if request else save(), self._saved, self._not_saved
+            )
 
     def _not_saved(self, error: Exception) -> None:
         self._saving = False

@@ -1,11 +1,14 @@
 """Who is this? The verdict, the k nearest persons with their votes, and the prints side by side."""
 
+from functools import partial
+
 from PySide6.QtCore import QTimer, Signal
 from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QCheckBox, QWidget
 
 from fingerdesk.desk.identification.searching import deciding_finger
 from fingerdesk.desk.pairing import Pairing, pair_with_enrolled
+from fingerdesk.desk.programs.reception import IdentifyRequest
 from fingerdesk.gui.events.admission import EventChooser, check_in
 from fingerdesk.gui.identify.candidate_table import CandidateTable
 from fingerdesk.gui.identify.outcome import Announcement, OutcomePanel, announcement_of
@@ -160,9 +163,15 @@ class IdentifyTab(QWidget):
         sample = self._workspace.sample
         return deciding_finger(sample, self._verdict) if sample and self._verdict else None
 
+    @property
+    def _request(self) -> IdentifyRequest | None:
+        """Another program's, which the next search answers. Its claim and its event then stand for the tab's."""
+        request = self._workspace.request
+        return request if isinstance(request, IdentifyRequest) and request.is_open else None
+
     def take_touch(self) -> None:
         """A print has just been taken for this tab. Nothing else searches unasked."""
-        if self._automatic.isChecked():
+        if self._automatic.isChecked() or self._request:
             self.identify()
 
     def _print_changed(self) -> None:
@@ -224,12 +233,15 @@ class IdentifyTab(QWidget):
     def identify(self) -> None:
         def search(_: object) -> tuple[Verdict, Directory, bytes | None, Event | None]:
             desk = self._workspace.desk
-            verdict = session.touch(sample, k, claim, event := self._workspace.event_among(desk.definitions()))
+            event = request.event if request else self._workspace.event_among(desk.definitions())
+            touch = partial(session.touch, sample, k, claim, event)
+            verdict = request.answer(touch) if request else touch()
             return verdict, desk.directory(), desk.photo(verdict.person) if verdict.person else None, event
 
         if not (taken := self._workspace.sample):
             return
-        session, sample, claim, k = self._session, taken, self._claim.text().strip(), self._k.value()
+        session, sample, request, k = self._session, taken, self._request, self._k.value()
+        claim = request.claim if request else self._claim.text().strip()
         self._clear()
         self._claimed = claim
         self._claim.clear()  # it is for this print alone

@@ -26,5 +26,17 @@ def upgrade() -> None:
         Column("revision", BigInteger, nullable=False),
         Column("sealed", LargeBinary, nullable=False),
     )
+    op.create_table(
+        "programs",
+        Column("key", BigInteger, primary_key=True, autoincrement=False),
+        Column("sealed", LargeBinary, nullable=False),
+    )
+    op.create_table(
+        "receipts",
+        Column("key", LargeBinary, primary_key=True),
+        Column("person", BigInteger, index=True),
+        Column("day", Integer, nullable=False, index=True),
+        Column("sealed", LargeBinary, nullable=False),
+    )
     if data_key := context.config.attributes["private_key"]:
         convert_rows(op.get_bind(), data_key)

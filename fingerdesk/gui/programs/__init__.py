@@ -1,0 +1,1 @@
+"""Other programs: switching the server on, their tokens, and their requests for a finger."""

@@ -1,0 +1,1 @@
+"""What is kept for other programs. None of it is backed up, restored or merged."""
