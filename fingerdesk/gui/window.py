@@ -250,7 +250,7 @@ class Window(QMainWindow):
         self.lock.close_down()
         self.daily_backup.stop()
         self.workspace.close()
-        self.server.stop()  # after the jobs, one of which may be starting it
+        self.server.close_down()
 
     def ask_to_close(self) -> None:
         if self.enroll.session.draft.fingers:

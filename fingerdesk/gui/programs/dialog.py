@@ -53,6 +53,7 @@ class ProgramsDialog(QDialog):
             )
         )
         self.resize(760, 540)
+        self._tokens.setFocus()
         for table in self._tokens, self._origins:
             table.chosen.connect(self._enable)
         switch.changed.connect(self._describe)

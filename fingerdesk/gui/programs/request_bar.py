@@ -1,7 +1,7 @@
 """Says which program is asking for what. It shows on a locked window too, and then names nobody."""
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QApplication, QFrame, QLabel, QMainWindow, QToolBar
+from PySide6.QtWidgets import QApplication, QFrame, QLabel, QMainWindow, QSizePolicy, QToolBar
 
 from fingerdesk.desk.programs.reception import DeskRequest, EnrollRequest, IdentifyRequest
 from fingerdesk.gui.admin.lock import IdleLock
@@ -13,8 +13,6 @@ from fingerdesk.gui.workspace import Workspace
 from fingerdesk.language import tr
 from fingerdesk.model.records import Person
 
-LONGEST = 200  # characters of what a program says of a person
-
 
 class RequestBar(QToolBar):
     due = Signal(object, bool)  # a request to turn to, and whether the operator has said so
@@ -23,15 +21,17 @@ class RequestBar(QToolBar):
         super().__init__(window, movable=False)
         self._workspace, self._reception, self._lock = workspace, switch.reception, lock
         self._shown: DeskRequest | None = None
-        self.words, picture = label(wrap=True), QLabel()
+        self.words, picture = label(role="heading"), QLabel()
+        self.words.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)  # one line, however long
         self.words.setAccessibleName(tr("A program's request"))
-        picture.setPixmap(icon("lan-pending", TONES["warning"]).pixmap(24))
+        picture.setPixmap(icon("lan-pending", TONES["warning"]).pixmap(18))
         self._answer, self._decline = button(tr("Answer now"), self._turn_to_it), button(tr("Decline"), self._refuse)
         frame = QFrame()
-        frame.setLayout(row(picture, (self.words, 1), self._answer, self._decline, margin=4))
+        frame.setLayout(row(picture, (self.words, 1), self._answer, self._decline))
+        frame.setContentsMargins(8, 2, 4, 2)
         set_tone(frame, "warning")
         self.addWidget(frame)
-        self.setStyleSheet("QToolBar { border: none; margin: 4px 6px 0 6px; }")
+        self.setStyleSheet("QToolBar { border: none; margin: 0 6px; padding: 0; } QPushButton { padding: 1px 12px; }")
         self.toggleViewAction().setVisible(False)
         window.addToolBar(self)
         self.hide()
@@ -70,7 +70,7 @@ def _words(request: DeskRequest, locked: bool) -> str:
         return tr("{0} is waiting for the desk. Sign in to answer.").format(request.program)
     if isinstance(request, EnrollRequest):
         about = [person_name(Person(request.person_id, request.name)), fields_in_words(request.fields)]
-        return tr("{0} asks you to enroll {1}").format(request.program, " · ".join(filter(None, about))[:LONGEST])
+        return tr("{0} asks you to enroll {1}").format(request.program, " · ".join(filter(None, about)))
     assert isinstance(request, IdentifyRequest)
     words = (
         tr("{0} asks whether this is {1}. Take their finger.").format(request.program, person_name(request.claimed))

@@ -68,6 +68,11 @@ class ServerSwitch(QObject):
         if server:
             server.stop()
 
+    def close_down(self) -> None:
+        """After the jobs, one of which may have been starting it."""
+        self.blockSignals(True)
+        self.stop()
+
     def switch_off(self) -> None:
         self.lane.run("", lambda _: self.stop(), self.switched)
 
