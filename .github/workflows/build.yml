@@ -41,6 +41,7 @@ jobs:
           "$PROGRAM" enroll --id 1 print.png
           "$PROGRAM" verify --id 1 print.png
       - uses: actions/upload-artifact@v4
+        if: runner.os != 'macOS' # its FFmpeg is under the GPL; see resources/licences/NOTICE.txt
         with:
           name: fingerdesk-${{ runner.os }}
           path: dist/fingerdesk-*

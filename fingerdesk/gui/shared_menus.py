@@ -5,11 +5,11 @@ from functools import partial
 from PySide6.QtCore import QSettings
 from PySide6.QtWidgets import QMainWindow, QMenu, QTabWidget, QWidget
 
-from fingerdesk import __version__
+from fingerdesk.gui.about import About
 from fingerdesk.gui.bench import Bench
 from fingerdesk.gui.guide import open_guide
 from fingerdesk.gui.language_menu import language_menu
-from fingerdesk.gui.widgets.dialogs import tell
+from fingerdesk.gui.widgets.dialogs import show
 from fingerdesk.gui.widgets.form import Form, ignoring_progress
 from fingerdesk.gui.widgets.jobs import Lane
 from fingerdesk.gui.widgets.menu_items import menu_choices, menu_item
@@ -60,9 +60,8 @@ def add_view_and_help(window: QMainWindow, tabs: QTabWidget, settings: QSettings
     themes: dict[str, object] = {tr("As the system"): "system", tr("Light"): "light", tr("Dark"): "dark"}
     menu_choices(view.addMenu(tr("&Colours")), themes, settings.value("theme", "system"), choose_theme)
 
-    about = tr("fingerdesk {0}\n\nEnrolls fingerprints and identifies people. Free software under the MIT licence.")
     window.menuBar().addMenu(language_menu(window))
     help_ = window.menuBar().addMenu(tr("&Help"))
     menu_item(help_, tr("Operator's &guide"), partial(open_guide, window), "F1")
-    menu_item(help_, tr("&About fingerdesk"), lambda: tell(window, tr("About fingerdesk"), about.format(__version__)))
+    menu_item(help_, tr("&About fingerdesk"), lambda: show(About(window)))
     return view
