@@ -29,8 +29,8 @@ UNUSED_FILES = re.compile(
     rf"PySide6/(Qt/)?translations/(?!qtbase_({LANGUAGES})[._])"
     r"|plugins/(egldevice|generic|imageformats|networkinformation|tls)|EglFS|EglFs|Qt6Network|opengl32sw"
     r"|libq(eglfs|linuxfb|minimal|vnc|vkkhr|gtk3)|libonnxruntime\.|cv2/data|opencv_videoio|__pycache__"
-    # The desktop's own copies serve. A bundled GLib would also shadow the one that libfprint was built with.
-    r"|^lib(glib|gio|gobject|gmodule|gthread|gdk|gtk|atk|cairo|pango|pixman|harfbuzz\.|gbm|udev|systemd|X11\.|stdc)"
+    # On Linux the desktop's own copies serve. A bundled GLib would also shadow the one that libfprint was built with.
+    r"|^lib(glib|gio|gobject|gmodule|gthread|gdk|gtk|atk|cairo|pango|pixman|harfbuzz\.|gbm|udev|systemd|X11\.|stdc)(?!.*dylib)"
 )
 
 analysis = Analysis(
@@ -67,17 +67,15 @@ def stripped(binaries):
 
 
 def licences():
-    yield "licences/README.txt", str(ROOT / "scripts" / "packaging" / "notices.txt"), "DATA"
-    yield "licences/fingerdesk.txt", str(ROOT / "LICENSE"), "DATA"
+    """Beside those in resources/licences, where About finds them all."""
+    yield "fingerdesk.txt", ROOT / "LICENSE"
     for package in distributions():
-        texts = [f for f in package.files or () if re.search(r"(?i)licen[cs]e|copying|notice", f.name) and f.suffix not in (".py", ".pyc")]
+        texts = [f for f in package.files or () if re.search(r"(?i)licen[cs]e|copying|notice|authors", f.name) and f.suffix not in (".py", ".pyc")]
         for text in texts or [f for f in package.files or () if f.name == "METADATA"]:
             if package.name.lower() not in ("pip", "setuptools", "fingerdesk"):
-                yield f"licences/{package.name}/{'-'.join(text.parts[1:])}", str(text.locate()), "DATA"
-    for text in [*Path(sys.base_prefix).glob("LICENSE*"), *Path(sys.base_prefix).glob("lib/python3*/LICENSE*")]:
-        yield "licences/Python.txt", str(text), "DATA"
-    for text in Path("/usr/share/common-licenses").glob("*GPL-[23]*"):
-        yield f"licences/{text.name}.txt", str(text), "DATA"
+                yield f"{package.name}-{package.version}/{'-'.join(text.parts[1:])}", text.locate()
+    for text in [*Path(sys.base_prefix).glob("LICENSE*"), *Path(sys.base_prefix).glob("lib/python3*/LICENSE*")][:1]:
+        yield "Python.txt", text
 
 
 def windows_version():
@@ -101,7 +99,8 @@ program = EXE(
     icon=None if LINUX else ICON,
     version=windows_version() if WINDOWS else None,
 )
-folder = COLLECT(program, list(stripped(used(analysis.binaries))), used(analysis.datas), list(licences()), name="fingerdesk")
+notices = [(f"fingerdesk/resources/licences/{name}", str(text), "DATA") for name, text in licences()]
+folder = COLLECT(program, list(stripped(used(analysis.binaries))), used(analysis.datas), notices, name="fingerdesk")
 if LINUX:
     shutil.copy(ROOT / "scripts" / "packaging" / "add-to-menu", folder.name)
 if MACOS:

@@ -29,9 +29,22 @@ def resource(name: str) -> Path:
 
 def compiled(function: Function) -> Function:
     """Compile with numba on first use, cached on disk; the function releases the GIL."""
-    from numba import njit
+    from numba import config, njit
 
+    config.CACHE_DIR = config.CACHE_DIR or _cache_folder()
     return cast(Function, njit(function, nogil=True, cache=True, fastmath=True, error_model="numpy"))
+
+
+def _cache_folder() -> str:
+    """Empty for a checkout, whose cache lies beside the source, where the set-up clears it.
+
+    numba would try an installed program's own folder first, and on Windows go on trying if that is in Program Files.
+    """
+    from platformdirs import user_cache_path
+
+    if (Path(__file__).parent.parent / "pyproject.toml").exists():
+        return ""
+    return str(user_cache_path("fingerdesk", appauthor=False) / "compiled")
 
 
 def in_parallel(work: Callable[[Item], Result], items: Iterable[Item]) -> Generator[Result, None, None]:

@@ -93,7 +93,7 @@ def run(open_window: Callable[[str | None, bool], None], start_server: StartServ
         sys.stdout.reconfigure(errors="backslashreplace")
     invocation = Invocation(open_window, start_server)
     try:
-        app(prog_name="fingerdesk", obj=invocation)
+        app(prog_name="fingerdesk", obj=invocation, windows_expand_args=False)  # a name or a note may hold * or %
     except Exception as error:
         from fingerdesk.logs import as_refusal
 

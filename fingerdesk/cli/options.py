@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from getpass import getpass
+from glob import glob
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -35,6 +36,13 @@ class Invocation:
 def _note_json(context: typer.Context, as_json: bool) -> bool:
     context.obj.as_json = as_json
     return as_json
+
+
+def _matching_files(names: list[str]) -> list[str]:
+    """Windows' shells leave * and ? to the program. No file's name there holds either, but it may hold a [."""
+    if sys.platform != "win32":
+        return names
+    return [found for name in names for found in sorted(glob(name.replace("[", "[[]"))) or [name]]  # noqa: PTH207
 
 
 RegistryOption = Annotated[
@@ -78,7 +86,7 @@ SettingsOption = Annotated[
 KOption = Annotated[
     int, typer.Option("-k", min=1, max=100, help="How many nearest impressions vote, and persons are listed.")
 ]
-ImagesArgument = Annotated[list[str], typer.Argument(metavar="IMAGE...", show_default=False)]
+ImagesArgument = Annotated[list[str], typer.Argument(metavar="IMAGE...", show_default=False, callback=_matching_files)]
 
 
 def assignments(given: list[str] | None, option: str) -> dict[str, list[str]]:

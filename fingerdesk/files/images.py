@@ -3,6 +3,7 @@
 import re
 import warnings
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from io import BytesIO
 from pathlib import Path
@@ -10,7 +11,6 @@ from typing import NamedTuple
 
 import cv2
 import numpy as np
-import wsq  # noqa: F401  (it registers itself with Pillow)
 from PIL import ExifTags, Image, ImageOps, UnidentifiedImageError
 
 from fingerdesk.files.proprietary import unreadable
@@ -19,7 +19,11 @@ from fingerdesk.language import tr
 from fingerdesk.model.errors import FingerdeskError, UnusablePrint
 from fingerdesk.model.prints import DPI, Array, Pixels
 
-FORMATS = ["BMP", "GIF", "JPEG", "JPEG2000", "PNG", "PPM", "TIFF", "WEBP", "WSQ"]  # others can start outside programs
+FORMATS = ["BMP", "GIF", "JPEG", "JPEG2000", "PNG", "PPM", "TIFF", "WEBP"]  # others can start outside programs
+with suppress(ImportError):  # it has no wheel for macOS or ARM
+    import wsq  # noqa: F401  (it registers itself with Pillow)
+
+    FORMATS.append("WSQ")
 ENDINGS = {
     ".bmp",
     ".gif",
@@ -78,7 +82,7 @@ def is_image(data: bytes) -> bool:
     except Image.DecompressionBombError:
         return True
     except Exception:  # text may begin as a format does: "BMI,ID"
-        return False
+        return data.startswith(WSQ_START) and "WSQ" not in FORMATS
     return True
 
 
@@ -90,6 +94,8 @@ def decode_grey(data: bytes) -> tuple[Pixels, tuple[float, float] | None]:
 def _decode(data: bytes) -> Scan:
     if not data:
         raise UnusablePrint("empty-file", tr("The file is empty. Copy it again."))
+    if data.startswith(WSQ_START):
+        _require_wsq()
     try:
         with Image.open(BytesIO(data), formats=FORMATS) as image:
             if image.width * image.height > MOST_PIXELS:
@@ -114,6 +120,8 @@ def _decode(data: bytes) -> Scan:
 
 
 def encode_image(pixels: Pixels, ending: str = ".png", *, tagged: bool = True) -> bytes:
+    if ending == ".wsq":
+        _require_wsq()
     file = BytesIO()
     Image.fromarray(pixels).save(file, WRITTEN[ending], dpi=(DPI, DPI) if tagged else None)
     return file.getvalue()
@@ -126,6 +134,15 @@ def image_encoder(path: Path) -> Callable[[Pixels], bytes]:
             "unknown-format", tr("The file's name must end in one of {0}.").format(", ".join(WRITTEN))
         )
     return partial(encode_image, ending=path.suffix.lower())
+
+
+def _require_wsq() -> None:
+    if "WSQ" not in FORMATS:
+        words = tr(
+            "WSQ images cannot be read or written on this computer, since the 'wsq' package is not installed. "
+            "Use PNG instead, or install that package, which needs a C compiler here."
+        )
+        raise UnusablePrint("no-wsq", words)
 
 
 def _wsq_resolution(data: bytes) -> tuple[float, float]:
@@ -152,7 +169,7 @@ def ending_of(data: bytes) -> str:
         with Image.open(BytesIO(data), formats=FORMATS) as image:
             return {"JPEG2000": ".jp2", "MPO": ".jpeg"}.get(image.format or "", f".{image.format}".lower())
     except UnidentifiedImageError:
-        return ".iso"
+        return ".wsq" if data.startswith(WSQ_START) else ".iso"
 
 
 def too_large() -> UnusablePrint:

@@ -4,13 +4,12 @@ import os
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import IO
 
+from fingerdesk.files.private import draft_folder, touch_private
 from fingerdesk.language import tr
 from fingerdesk.model.errors import FingerdeskError
 
-DRAFTS = ".fingerdesk-"  # begins the name of a folder that holds a file being written
 SQLITE = b"SQLite format 3\0"
 BACKUP_ENDINGS = ".fdbackup", ".backup"
 REGISTRY_ENDINGS = ".db", ".damaged", *BACKUP_ENDINGS  # even where the file's beginning is damaged
@@ -34,9 +33,8 @@ def private_path(
         if path.is_file() and path.stat().st_size and not (replaceable or _holds_no_registry)(path):
             words = tr("{0} exists, and may be the only copy of a registry or of other work. Choose another name.")
             raise FingerdeskError("would-overwrite", words.format(path))
-        with TemporaryDirectory(prefix=DRAFTS, dir=path.parent) as folder:
-            draft = Path(folder, "draft")
-            draft.touch(0o600)
+        with draft_folder(path.parent) as folder:
+            touch_private(draft := folder / "draft")
             yield draft
             with draft.open("r+b") as file:
                 os.fsync(file.fileno())

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from PySide6.QtCore import Qt, qVersion
-from PySide6.QtWidgets import QDialog, QPlainTextEdit, QWidget
+from PySide6.QtWidgets import QDialog, QTextBrowser, QWidget
 
 from fingerdesk import __version__
 from fingerdesk.gui.widgets.parts import STRETCH, button, chooser, column, label, row
@@ -18,7 +18,7 @@ class About(QDialog):
         what = tr("fingerdesk {0}\n\nEnrolls fingerprints and identifies people. Free software under the MIT licence.")
         qt = tr("It uses Qt {0}, © The Qt Company and others, under the GNU LGPL 3.").format(qVersion())
         self._files = chooser(tr("Licences"), dict(_licences()))
-        self._text = QPlainTextEdit(readOnly=True)
+        self._text = QTextBrowser()
         self._text.setAccessibleName(tr("Licence"))
         self._text.setLayoutDirection(Qt.LayoutDirection.LeftToRight)  # the texts are in English
         self.setLayout(

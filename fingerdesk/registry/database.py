@@ -5,14 +5,13 @@ import threading
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 from platformdirs import user_data_path
 from sqlalchemy import Connection, Table, inspect, select, text
 from sqlalchemy.exc import DBAPIError
 
-from fingerdesk.files.outputs import DRAFTS
+from fingerdesk.files.private import draft_folder, touch_private
 from fingerdesk.language import tr
 from fingerdesk.model.errors import Damaged, RegistryError
 from fingerdesk.registry import migrations
@@ -50,8 +49,7 @@ class Database:
     def use_copy(self, folder: Path | None = None) -> None:
         """From now on, a private copy of the file. It is made in `folder`, and goes on closing."""
         original = self.backend
-        copy = Path(self._scratch.enter_context(TemporaryDirectory(prefix=DRAFTS, dir=folder)), original.title)
-        copy.touch(0o600)
+        touch_private(copy := self._scratch.enter_context(draft_folder(folder)) / original.title)
         with self.transaction() as connection:
             connection.execute(select(state.c.revision))  # holds writers off, should it be a registry in use
             shutil.copyfile(original.place, copy)

@@ -24,6 +24,7 @@ from PySide6.QtWidgets import (
 )
 
 from fingerdesk import language
+from fingerdesk.capture.readers.makers import DRIVERS
 from fingerdesk.gui.language_menu import apply_language
 from fingerdesk.gui.widgets.labels import moment_in_time
 from fingerdesk.gui.widgets.views.plots import Plot
@@ -45,6 +46,7 @@ NEVER_TRANSLATED = {
     "impression",
     "name",
 }
+FILES_AND_MAKERS = "|".join([r"/\S+|\S+\.(db|png|csv|txt|so|dll)", *(driver.maker for driver in DRIVERS.values())])
 
 
 @pytest.fixture
@@ -105,7 +107,7 @@ def test_no_text_bypasses_translation(start_in, open_window, monkeypatch, tmp_pa
     allowed, english = NEVER_TRANSLATED | set(METHODS), {}
     for name, shown in tour(open_window(demo=True), tmp_path):
         for text in texts(shown):
-            if words := set(re.findall(r"[A-Za-z][a-z-]+[a-z]", re.sub(r"/\S+|\S+\.(db|png|csv)", "", text))) - allowed:
+            if words := set(re.findall(r"[A-Za-z][a-z-]+[a-z]", re.sub(FILES_AND_MAKERS, "", text))) - allowed:
                 english.setdefault(text, (name, words))
     monkeypatch.undo()
     assert not english, "\n".join(map(str, english.items()))

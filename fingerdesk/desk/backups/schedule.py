@@ -13,7 +13,8 @@ from time import time
 from platformdirs import user_config_path
 
 from fingerdesk.desk.ledger.ledger import Ledger
-from fingerdesk.files.outputs import DRAFTS, write_private
+from fingerdesk.files.outputs import write_private
+from fingerdesk.files.private import DRAFTS
 from fingerdesk.language import tr
 from fingerdesk.model.actions import Action
 from fingerdesk.model.errors import FingerdeskError, RegistryError

@@ -11,6 +11,7 @@ from sqlalchemy import URL, Connection, Table, create_engine, event
 from sqlalchemy.dialects.sqlite import insert
 
 from fingerdesk.files.outputs import BACKUP_ENDINGS, is_sqlite
+from fingerdesk.files.private import touch_private
 from fingerdesk.language import tr, translatable
 from fingerdesk.model.errors import Damaged, RegistryError
 from fingerdesk.registry.errors import LOCK_WAIT, disk_full, locked
@@ -23,6 +24,7 @@ PRAGMAS = (
     "secure_delete = ON",
     "temp_store = MEMORY",
     "synchronous = EXTRA",
+    "fullfsync = ON",  # on macOS, a plain sync leaves the data in the disk's own cache
     "journal_mode = PERSIST",
 )
 CURES = {
@@ -70,8 +72,7 @@ class Sqlite:
         """A file that only this user can read."""
         try:
             self.path.parent.mkdir(0o700, parents=True, exist_ok=True)
-            self.path.touch(0o600)
-            self.path.chmod(0o600)
+            touch_private(self.path)
         except OSError as error:
             raise RegistryError(
                 "cannot-open", tr("{0} cannot be created: {1}.").format(self.path, error.strerror)
