@@ -106,8 +106,10 @@ class DigitalPersona(Driver):
     def glass(self) -> Frame | None:
         if not self.streams or self.call("dpfpdd_start_stream", self.handle):
             return None
-        result = self._take("dpfpdd_get_stream_image")
-        self.check("dpfpdd_stop_stream", self.handle)
+        try:
+            result = self._take("dpfpdd_get_stream_image")
+        finally:
+            self.call("dpfpdd_stop_stream", self.handle)
         return self._frame(result.image) if result.quality & NOT_A_FINGER and result.image.width else None
 
     def _take(self, name: str, *wait: int) -> Result:

@@ -1,7 +1,7 @@
 """What a maker's library must be made to offer."""
 
 from abc import ABC, abstractmethod
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from ctypes import create_string_buffer, string_at
 from enum import Enum, auto
 from functools import cached_property
@@ -55,6 +55,12 @@ class Driver(ABC):
 
     def glass(self) -> Frame | None:
         """A frame with no finger in it, if the library can give one now."""
+        return None
+
+    def glass_if_able(self) -> Frame | None:
+        """A model that fails at this may still take prints."""
+        with suppress(Fault):
+            return self.glass()
         return None
 
     def cancel(self) -> None:  # noqa: B027  (no look lasts long enough to need it)

@@ -55,7 +55,7 @@ class SecuGen(Driver):
 
     def look(self) -> Frame | NoFrame:
         if code := self._take():
-            return NoFrame.BAD_TOUCH if code in (LINES_DROPPED, FAKE_FINGER) else NoFrame.NO_FINGER
+            return NoFrame.BAD_TOUCH if code == FAKE_FINGER else NoFrame.NO_FINGER
         return self.frame() if self._shows_finger() else NoFrame.NO_FINGER
 
     def glass(self) -> Frame | None:

@@ -65,7 +65,7 @@ class _Armed:
         self._bus_checked = monotonic()
 
     def press(self) -> Press:
-        glass, settled, taken = self.ask("glass", LOOKING_WAIT), monotonic() + GLASS_SETTLED, False
+        glass, settled, taken = self.ask("glass_if_able", LOOKING_WAIT), monotonic() + GLASS_SETTLED, False
         for seen in self._until_lifted():
             if isinstance(seen, Frame):
                 taken = True

@@ -98,6 +98,8 @@ class DigitalPersona(StandIn, digitalpersona.DigitalPersona):
         return self._answer(handle, request, result, size, image, {"finger": 0, "moving": 1 << 8}.get(self.state, 1))
 
     def dpfpdd_get_stream_image(self, *arguments):
+        if self.state == "broken":  # which must not hide the capture's own error
+            return 0x05BA000A
         return self._answer(*arguments, 0 if self.state in ("finger", "moving") else 1 << 2)
 
     def _answer(self, handle, request, result, size, image, quality):
@@ -152,7 +154,7 @@ class SecuGen(StandIn, secugen.SecuGen):
 
     def SGFPM_GetImage(self, handle, image):
         ctypes.memmove(image, self.picture(), len(GLASS))
-        return {"moving": 53, "broken": 2, "gone": 2}.get(self.state, 0)
+        return {"moving": 62, "broken": 2, "gone": 2}.get(self.state, 0)
 
     def SGFPM_GetImageQuality(self, handle, width, height, image, quality):
         assert (handle, width, height) == (HANDLE, WIDTH, HEIGHT)

@@ -15,7 +15,7 @@ import numpy as np
 import pytest
 
 from fingerdesk.capture.native import process
-from fingerdesk.capture.native.driver import Frame
+from fingerdesk.capture.native.driver import Frame, NoFrame
 from fingerdesk.capture.native.libfprint import Listed
 from fingerdesk.capture.readers import find_readers, libfprint, makers, problem_with
 from fingerdesk.capture.readers.reader import EmptyGlass
@@ -99,11 +99,10 @@ def test_the_glass_is_shown_unless_a_finger_came_soon_after(installed, monkeypat
 
 @pytest.mark.parametrize("maker", [DigitalPersona, SecuGen, Futronic])
 def test_a_touch_with_no_image_is_refused_and_the_next_is_taken(installed, monkeypatch):
-    lift_on_seeing, ask = [True], makers._Armed.ask
+    ask = makers._Armed.ask
 
     def asking(self, method, seconds):
-        answer = ask(self, method, seconds)
-        if method == "look" and lift_on_seeing and lift_on_seeing.pop():
+        if (answer := ask(self, method, seconds)) is NoFrame.BAD_TOUCH:
             installed.become("empty")
         return answer
 
