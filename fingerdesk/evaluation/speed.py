@@ -7,12 +7,11 @@ from pathlib import Path
 from statistics import median
 from time import perf_counter
 
-import numpy as np
-
 from fingerdesk import runtime
 from fingerdesk.analysis import analyse
 from fingerdesk.analysis.reading import read_print
 from fingerdesk.evaluation import nbis
+from fingerdesk.evaluation.strangers import strangers
 from fingerdesk.files.folders import labelled_images
 from fingerdesk.files.images import encode_image
 from fingerdesk.language import tr
@@ -26,6 +25,7 @@ from fingerdesk.synthetic.impression import press
 
 PRINTS = 60
 SEARCHES = 15
+STRANGERS = 10_000
 
 
 def benchmark(size: int, folder: Path | None = None, progress: Progress = no_progress) -> dict[str, float]:
@@ -54,18 +54,14 @@ def benchmark(size: int, folder: Path | None = None, progress: Progress = no_pro
 
 
 def large_gallery(templates: Sequence[Template], size: int) -> Gallery:
-    """The templates over and over, each time with its minutiae's codes mixed with another's. For timing only."""
-    rng, pool = (
-        np.random.default_rng(0),
-        np.array([np.frombuffer(template.summary, np.uint8) for template in templates]),
-    )
-    gallery = Gallery(lambda keys: [templates[key % len(templates)].detail for key in keys])
-    mixed = (
-        np.where(rng.random(pool.shape[1]) < 0.5, pool[rng.integers(len(pool))], pool)
-        for _ in range(0, size, len(pool))
-    )
-    rows = (row for block in mixed for row in block)
-    gallery.add(Entry(key, key // 3, row.tobytes()) for key, row in zip(range(size), rows, strict=False))
+    """The templates themselves, and then strangers made from them, who repeat. For timing only."""
+    pool = [*templates, *strangers([template.detail for template in templates], min(size, STRANGERS))]
+
+    def template(key: int) -> Template:
+        return pool[key if key < len(pool) else len(templates) + key % STRANGERS]
+
+    gallery = Gallery(lambda keys: [template(key).detail for key in keys])
+    gallery.add(Entry(key, key // 3, template(key).summary) for key in range(size))
     return gallery
 
 

@@ -12,9 +12,10 @@ from fingerdesk.analysis.refusals import FEWEST_MINUTIAE
 from fingerdesk.language import tr
 from fingerdesk.methods.gallery import Gallery, Template
 from fingerdesk.methods.method import Stage
+from fingerdesk.methods.minutiae.codes import summary_of
 from fingerdesk.methods.minutiae.compare import evidence_against, paired_minutiae
 from fingerdesk.methods.minutiae.scale import scores_of, threshold
-from fingerdesk.methods.minutiae.shortlist import shortlist, summary_of
+from fingerdesk.methods.minutiae.shortlist import shortlist
 from fingerdesk.methods.minutiae.template import pack
 from fingerdesk.methods.ridges import ridge_stages
 from fingerdesk.methods.vote import Ranking, tally, vote
@@ -36,10 +37,11 @@ class Matches(NamedTuple):
 
 class Minutiae:
     name = "minutiae"
-    version = f"{name} {ANALYSIS_VERSION}.1"
+    version = f"{name} {ANALYSIS_VERSION}.2"
+    inherits = "minutiae 1.1"  # 0.1.0's details can be compared with ours, so they serve until they are derived again
 
     def extract(self, analysis: Analysis) -> Template:
-        return self._template(pack(analysis.minutiae, (analysis.maps, analysis.mask)))
+        return self.summarized(pack(analysis.minutiae, (analysis.maps, analysis.mask)))
 
     def adopt(self, minutiae: Array) -> Template:
         """From another system's minutiae, the surest first, with no image."""
@@ -50,9 +52,9 @@ class Minutiae:
         minutiae = minutiae[:MOST_MINUTIAE].copy()
         sure = minutiae["confidence"]  # each vendor has its own scale
         sure[:] = np.minimum(sure * USUAL_CONFIDENCE / max(sure[: len(sure) // 2].mean(), 0.01), 1)
-        return self._template(pack(minutiae, None))
+        return self.summarized(pack(minutiae, None))
 
-    def _template(self, detail: bytes) -> Template:
+    def summarized(self, detail: bytes) -> Template:
         return Template(summary_of(detail), detail)
 
     def score(self, a: Template, b: Template) -> float:
