@@ -1,9 +1,9 @@
 """Times every action, through the command line, the API and the real window, on a registry of a given size.
 
-xvfb-run python -m scripts.timings PRINTS_FOLDER IMPRESSIONS [--registry URL]
+xvfb-run python -m scripts.timings PRINTS_FOLDER IMPRESSIONS [--registry LOCATION] [--brief]
 
-The registry holds the first three impressions of each crossmatch finger, and is filled up with people who each have
-three templates of mirrored MINEX prints, mixed as `fingerdesk benchmark` mixes them, and stored without images.
+The registry holds the first three impressions of each crossmatch finger. It is filled up with people who each have
+three templates, of strangers made from the MINEX prints as `fingerdesk benchmark` makes them, without images.
 """
 
 import argparse
@@ -20,10 +20,11 @@ from time import perf_counter
 import numpy as np
 
 from fingerdesk import Desk, Finger, Sample
+from fingerdesk.analysis import analyse
 from fingerdesk.desk.exchange import exporting, merging
 from fingerdesk.desk.exchange.importing import import_folder
-from fingerdesk.desk.ledger.uniting import add_histories
-from fingerdesk.evaluation.speed import large_gallery
+from fingerdesk.evaluation.speed import STRANGERS
+from fingerdesk.evaluation.strangers import strangers
 from fingerdesk.files.minutiae.view import MinutiaeView
 from fingerdesk.files.spreadsheets import write_table
 from fingerdesk.methods import MATCHER, METHODS
@@ -31,10 +32,12 @@ from fingerdesk.methods.gallery import Gallery, Template
 from fingerdesk.model.actions import Action
 from fingerdesk.model.history.changes import Change, Detail, History
 from fingerdesk.model.history.record import described
-from fingerdesk.model.records import Impression, new_key, now
+from fingerdesk.model.records import Impression, Person, new_key, now
 from fingerdesk.model.roles import Credentials
+from fingerdesk.registry.database import Database
 from fingerdesk.registry.statements import batches
-from training.samples import mirrored, real
+from fingerdesk.synthetic import grow_finger, press
+from training.samples import real
 
 PASSPHRASE = "only for timing"
 ADMIN = Credentials("admin", PASSPHRASE)
@@ -47,53 +50,61 @@ def timed(what: str) -> Iterator[None]:
     print(f"{perf_counter() - started:9.3f} s  {what}", flush=True)
 
 
-def fill(desk: Desk, pool: list[Template], impressions: int, image: bytes, first: int = 0) -> None:
-    """Straight into the registry, since the filler would not pass for different fingers."""
-    summaries, ledger = large_gallery(pool, impressions).summaries(np.uint8), desk.ledger
-    with ledger.writing():
+def fill(desk: Desk, donors: list[Template], impressions: int, image: bytes) -> None:
+    """Straight into the registry, since the filler repeats. It has `moments` too, which the window always asks."""
+    pool, registry = cycle(strangers([one.detail for one in donors], min(impressions, STRANGERS))), desk.ledger.registry
+    second = METHODS["moments"]
+    seconds = cycle([second.extract(analyse(press(grow_finger(seed), 0))) for seed in range(20)])
+    with desk.ledger.exclusive():
         for rows in batches(range(0, impressions - 2, 3)):
-            histories, templates = [], {}
+            people, histories = [], []
             for row in rows:
-                record = new_key()
-                prints = [
-                    Impression(new_key(), record, Finger.RIGHT_INDEX, now(), 500, f"{new_key():016x}") for _ in range(3)
-                ]
-                values = {"id": f"F{first + row:07}", "name": f"Filler {first + row}"}
+                record, time = new_key(), now()
+                prints = tuple(
+                    Impression(new_key(), record, Finger.RIGHT_INDEX, time, 500.0, f"{new_key():016x}")
+                    for _ in range(3)
+                )
+                people.append(person := Person(f"F{row:07}", f"Filler {row}", prints, key=record))
+                values = {"id": person.id, "name": person.name}
                 values |= {Detail.PRINT.of(one.key): described(one) for one in prints}
-                histories.append(History(record, (Change(new_key(), (), now(), "admin", Action.ENROLLED, values),)))
-                templates |= {
-                    one: Template(summaries[n].tobytes(), pool[n % len(pool)].detail)
-                    for n, one in enumerate(prints, row)
-                }
-            add_histories(ledger, histories)
-            ledger.registry.add_images(dict.fromkeys(templates, image))
-            ledger.registry.templates.save(MATCHER.version, {one.key: template for one, template in templates.items()})
-        ledger.settle()
+                histories.append(History(record, (Change(new_key(), (), time, "admin", Action.ENROLLED, values),)))
+            registry.save({person.key: person for person in people}, histories)
+            registry.add_images(images := {one: image for person in people for one in person.impressions})
+            for method, templates in (MATCHER, pool), (second, seconds):
+                registry.templates.save(method.version, {one.key: next(templates) for one in images})
 
 
 def command(*arguments: object) -> None:
     subprocess.run([sys.executable, "-m", "fingerdesk", *map(str, arguments)], check=True, stdout=subprocess.DEVNULL)
 
 
-def time_the_api(location: str, enrolled: Path, probes: list[Path], scratch: Path) -> None:
+def time_importing(location: str, enrolled: Path, probe: Path) -> None:
+    """Into the filler alone: those whom an earlier run imported are erased first."""
     with Desk.open(location, PASSPHRASE) as desk:
-        desk.identify(Sample.read(probes[0]))
+        for person in desk.people():
+            if not person.id.startswith("F"):
+                desk.erase(person)
+        desk.identify(Sample.read(probe))
         with timed(f"import {len(list(enrolled.iterdir()))} images"):
             list(import_folder(desk, enrolled))
+
+
+def time_the_api(location: str, scratch: Path) -> None:
+    with Desk.open(location, PASSPHRASE) as desk:
+        desk.prepare()
         with timed("export the people as CSV"):
             write_table(scratch / "people.csv", exporting.people_table(desk))
         with timed("read and check the audit trail"):
             desk.accounts.audit_trail()
+        person = desk.people()[-1]
         with timed("erase a person"):
-            desk.erase("F0000000")
+            desk.erase(person)
         with timed("back up and check"):
             desk.backups.write(scratch / "backup")
         with timed("merge a backup that holds nothing new"):
             merging.merge(desk, scratch / "backup", ADMIN)
         with timed("restore, with the safety copy"):
             Path(desk.restore(scratch / "backup", ADMIN).safety_copy).unlink()
-        desk.backups.choose_folder(scratch)
-        desk.backups.write_daily()  # or the window would be making it while it is timed
 
 
 def time_the_methods(probes: list[Path], impressions: int) -> None:
@@ -112,7 +123,8 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("prints", type=Path)
     parser.add_argument("impressions", type=int)
-    parser.add_argument("--registry", help="an empty PostgreSQL database")
+    parser.add_argument("--registry", help="a file or a PostgreSQL database; one that an earlier run filled is reused")
+    parser.add_argument("--brief", action="store_true", help="only importing and the window")
     parser.add_argument("--captures", default="0", help="how many simulated touches to watch the memory over")
     args = parser.parse_args()
     with TemporaryDirectory() as name:
@@ -121,20 +133,18 @@ def main() -> None:
         (enrolled := scratch / "enrolled").mkdir()
         for path in crossmatch.glob("*_[123].tif"):
             (enrolled / path.name).symlink_to(path)
-        stand_in = Sample.of(MinutiaeView(0, 504, 480, Sample.read(probes[0]).minutiae)).file()
-        with Desk.create(location, PASSPHRASE) as desk:
-            fill(
-                desk,
-                [t for t in real(args.prints / "minex", mirrored).templates if t.detail],
-                args.impressions,
-                stand_in,
-            )
+        if Database.is_vacant(location):
+            stand_in = Sample.of(MinutiaeView(0, 504, 480, Sample.read(probes[0]).minutiae)).file()
+            with Desk.create(location, PASSPHRASE) as desk:
+                fill(desk, [t for t in real(args.prints / "minex").templates if t.detail], args.impressions, stand_in)
         os.environ.update(FINGERDESK_REGISTRY=location, FINGERDESK_PASSPHRASE=PASSPHRASE, XDG_CONFIG_HOME=name)
-        time_the_api(location, enrolled, probes, scratch)
-        time_the_methods(probes, args.impressions)
-        for arguments in ["--help"], ["identify", probes[0]], ["people"]:
-            with timed(f"fingerdesk {arguments[0]}"):
-                command(*arguments)
+        time_importing(location, enrolled, probes[0])
+        if not args.brief:
+            time_the_api(location, scratch)
+            time_the_methods(probes, args.impressions)
+            for arguments in ["--help"], ["identify", probes[0]], ["people"]:
+                with timed(f"fingerdesk {arguments[0]}"):
+                    command(*arguments)
         subprocess.run([sys.executable, "-m", "scripts.window_timings", args.captures, *probes[:20]], check=True)
 
 

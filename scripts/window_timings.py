@@ -1,8 +1,8 @@
 """The window's part of scripts/timings.py: it starts the real program, and times it from inside."""
 
-import os
 import sys
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from statistics import median
 from time import perf_counter, sleep
@@ -33,12 +33,21 @@ class Stopwatch:
         self.longest_stall = 0
 
 
+def _megabytes(measure: str) -> float:
+    return int(Path("/proc/self/status").read_text().partition(f"{measure}:")[2].split()[0]) * 1024 / 1e6
+
+
 def drive(captures: int, probes: list[Path]) -> None:
     def act(action: Callable[[], object], done: Callable[[], object]) -> float:
         started = perf_counter()
         QTimer.singleShot(0, action)
         watch.until(lambda: perf_counter() > started + 0.002)
         return watch.until(done, started)
+
+    def is_named(probe: Path) -> bool:
+        return bool(
+            window.identify.banner.title.text() == probe.name[:3] and window.workspace.sample.source == str(probe)
+        )
 
     def main_windows() -> list:  # type: ignore[type-arg]
         return [
@@ -50,14 +59,19 @@ def drive(captures: int, probes: list[Path]) -> None:
     watch.report("main window shown, signed in", watch.until(main_windows, STARTED))
     (window,) = main_windows()
     watch.report("ready to identify", watch.until(lambda: window.workspace.jobs.idle, STARTED))
-    verdicts = [
-        act(
-            lambda p=p: window.files.open_paths([p]),
-            lambda p=p: window.identify.banner.title.text() == p.name[:3] and window.workspace.sample.source == str(p),
-        )
-        for p in probes
-    ]
+    verdicts, after = [], []
+    for path in probes:
+        verdicts.append(act(partial(window.files.open_paths, [path]), partial(is_named, path)))
+        after.append(watch.until(lambda: window.workspace.jobs.idle))
     watch.report("image to verdict, median", median(verdicts))
+    watch.report("image to verdict, worst", max(verdicts))
+    watch.report("the second method's vote after it, first", after[0])
+    watch.report("the second method's vote after it, median", median(after))
+    person = window.workspace.directory.people[0]
+    window.workspace.errands.run(
+        "", lambda _: window.workspace.desk.edit(person, notes=str(perf_counter())), window.workspace.changed
+    )
+    watch.report("a record edited and shown", watch.until(lambda: window.workspace.person(person.key) != person))
     for index in range(window.tabs.count()):
         watch.report(
             f"{window.tabs.tabText(index)} tab",
@@ -70,8 +84,8 @@ def drive(captures: int, probes: list[Path]) -> None:
         window.scanner.readers.captured.emit(touch)
         watch.until(lambda: window.workspace.jobs.idle)
         if number in (captures // 10, captures - 1):
-            megabytes = int(Path("/proc/self/statm").read_text().split()[1]) * os.sysconf("SC_PAGESIZE") / 1e6
-            watch.report(f"{megabytes:.0f} MB after {number + 1} captures", perf_counter() - STARTED)
+            watch.report(f"{_megabytes('VmRSS'):.0f} MB after {number + 1} captures", perf_counter() - STARTED)
+    watch.report(f"{_megabytes('VmHWM'):.0f} MB at the most", perf_counter() - STARTED)
     window.close()
 
 
@@ -79,10 +93,12 @@ if __name__ == "__main__":
     from fingerdesk.analysis.advice import Advice
     from fingerdesk.capture.best_frame import Taken
     from fingerdesk.gui import app
+    from fingerdesk.gui.admin.daily_backup import DailyBackup
     from fingerdesk.methods.sample import Sample
     from fingerdesk.synthetic.finger import grow_finger
     from fingerdesk.synthetic.impression import press
 
     touches, probe_files, sys.argv[1:] = int(sys.argv[1]), [Path(name) for name in sys.argv[2:]], []
     app.QApplication.exec = staticmethod(lambda: drive(touches, probe_files))
+    DailyBackup.start = lambda _: None  # scripts/backup_timings.py times identifying during one
     main()

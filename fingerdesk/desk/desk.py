@@ -64,7 +64,6 @@ class Desk:
         self.programs = Programs(self.ledger)
         self.recovery_key = recovery_key  # known only to the desk that created the registry
         self.place, self.title = session.database.backend.place, session.database.backend.title
-        self._directory: tuple[object, Directory] = None, Directory()
         self._tidied: date | None = None
 
     @classmethod
@@ -140,12 +139,7 @@ class Desk:
         with self._tidy.reading() as people:
             if listing:
                 self.ledger.note_look(Action.LISTED)
-            version, directory = self._directory
-            if version != (now := (people.version, self.ledger.definitions, role := self.operator.role)):
-                held = [p for p in people.by_key.values() if p.held_by and role is Role.ADMINISTRATOR]
-                directory = Directory([people.by_id[key] for key in sorted(people.by_id)], held, now[1], directory)
-                self._directory = now, directory
-            return directory
+            return people.directory(self.ledger.definitions, self.operator.role is Role.ADMINISTRATOR)
 
     def people(self) -> list[Person]:
         """In order of ID."""
@@ -193,6 +187,11 @@ class Desk:
     def prepare(self, progress: Progress = no_progress, method: Method = MATCHER) -> None:
         """Load a method's gallery, deriving any templates that are missing."""
         self.ledger.prepare(progress, method)
+
+    def renew_templates(self, progress: Progress = no_progress) -> None:
+        """Derive an earlier release's templates again, on one core. They serve meanwhile; stopping loses nothing."""
+        if not self.ledger.session.database.read_only:
+            self.ledger.renew(progress, gently=True)
 
     @contextmanager
     def gallery(self, method: Method) -> Iterator[Gallery]:
@@ -323,11 +322,11 @@ class Desk:
         return restoring.restore(self.ledger, path, theirs, progress, dry_run=dry_run)
 
     def rebuild(self, progress: Progress = no_progress) -> None:
-        """Derive the default matcher's missing templates, and drop those that this release cannot use."""
+        """Derive the default matcher's missing and inherited templates, and drop those that this release cannot use."""
         self.ledger.session.require(Role.ADMINISTRATOR)
-        self.prepare(progress)
+        self.ledger.renew(progress)
         with self.ledger.exclusive(Role.ADMINISTRATOR):
-            self.ledger.registry.templates.keep_only([method.version for method in METHODS.values()])
+            self.ledger.registry.templates.keep_only([MATCHER.inherits, *(one.version for one in METHODS.values())])
             self.ledger.session.log(Action.REBUILT)
 
 

@@ -29,7 +29,7 @@ from fingerdesk.gui.programs.switch import ServerSwitch
 from fingerdesk.gui.scanner.panel import ScannerPanel
 from fingerdesk.gui.scanner.roi_panel import RoiPanel
 from fingerdesk.gui.widgets.dialogs import confirm, show, show_error, tell
-from fingerdesk.gui.widgets.jobs import JobBar
+from fingerdesk.gui.widgets.jobs import JobBar, Lane
 from fingerdesk.gui.widgets.parts import Notice, column, framed, label
 from fingerdesk.gui.widgets.theme import icon
 from fingerdesk.gui.workspace import Workspace
@@ -125,7 +125,7 @@ class Window(QMainWindow):
             tr("Getting ready; the first start takes longer"), lambda progress: warm_up(desk, progress)
         )
         if not demo:
-            workspace.chores.run("", lambda _: None, lambda _: self.daily_backup.start())
+            workspace.chores.run("", lambda _: None, lambda _: self._begin_upkeep())
             workspace.chores.run("", lambda _: None, lambda _: self.server.resume())
         if demo:
             workspace.chores.run(
@@ -133,6 +133,10 @@ class Window(QMainWindow):
                 lambda p: enroll_demo_people(desk, p),
                 self._begin_demo,
             )
+
+    def _begin_upkeep(self) -> None:
+        self.daily_backup.start()
+        Lane(self.workspace.jobs).run(tr("Updating the templates"), self.workspace.desk.renew_templates)
 
     def _begin_demo(self, event: Event) -> None:
         self.workspace.choose_event(event)

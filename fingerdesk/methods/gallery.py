@@ -1,6 +1,7 @@
 """One method's templates of the enrolled impressions, held for searching."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from itertools import islice
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
@@ -9,6 +10,8 @@ from fingerdesk.methods.upright import Upright
 from fingerdesk.model.prints import Array
 
 Model = TypeVar("Model")
+
+AT_ONCE = 200  # entries
 
 
 class Template(NamedTuple):
@@ -57,12 +60,20 @@ class Gallery:
         return model
 
     def add(self, entries: Iterable[tuple[int, int, bytes]]) -> None:
-        for impression, person, summary in entries:
-            if self._size == len(self._keys):
-                self._keys = np.resize(self._keys, (2 * self._size + 64, 2))
-            self._keys[self._size] = impression, person
-            self._summaries += summary
-            self._size += 1
+        remaining = iter(entries)
+        while batch := list(islice(remaining, AT_ONCE)):
+            impressions, persons, summaries = zip(*batch, strict=True)
+            if (size := self._size + len(batch)) > len(self._keys):
+                self._keys = np.resize(self._keys, (2 * size, 2))
+            self._keys[self._size : size] = np.array([impressions, persons], np.int64).T
+            self._summaries += b"".join(summaries)
+            self._size = size
+            self._fitted.clear()
+
+    def replace(self, summaries: Mapping[int, bytes]) -> None:
+        """By impression. Those that are not here are passed over."""
+        for row in np.flatnonzero(np.isin(self.impressions, list(summaries))):
+            self.summaries(np.uint8)[row] = np.frombuffer(summaries[self.impressions[row]], np.uint8)
         self._fitted.clear()
 
     def remove(self, persons: Sequence[int]) -> None:

@@ -4,6 +4,7 @@ import json
 from collections.abc import Callable
 from dataclasses import fields
 from enum import Enum
+from sys import intern
 from typing import Any
 
 from fingerdesk.model.history.changes import Change, Duplicate, History
@@ -27,6 +28,7 @@ from fingerdesk.model.visits import Visit
 _dump = json.JSONEncoder(separators=(",", ":")).encode
 _VISIT_PARTS = len(Visit._fields) - 2
 _parse = json.JSONDecoder().raw_decode
+_set, _new = object.__setattr__, tuple.__new__
 _PERSON_DEFAULTS: dict[str, Any] = {part.name: part.default for part in fields(Person)} | {"fields": {}}
 
 
@@ -50,17 +52,31 @@ def encode_row(row: Row) -> bytes:
 
 def decode_row(data: bytes) -> Row:
     if data[:1] == b"{":
-        parts = json.loads(data.decode())
-        for name in parts.keys() & _READERS:
-            parts[name] = _READERS[name](parts[name])
-        return Person(**parts)
+        person = object.__new__(Person)  # its class has the defaults; setting each would double start-up's time here
+        _set(person, "fields", {})
+        for name, value in _parse(data.decode())[0].items():
+            _set(person, name, _READERS[name](value) if name in _READERS else value)
+        return person
     return _ABSENT.get(data) or frozenset(json.loads(data))
 
 
+def _impressions(rows: list[list[Any]]) -> tuple[Impression, ...]:
+    """Those taken together share their equal parts, since a million may be in memory."""
+    found, shared = [], None
+    for key, record, finger, taken, dpi, digest, reader, kind in rows:
+        if (parts := (record, taken, dpi)) != shared:
+            shared = parts
+        found.append(
+            _new(
+                Impression,
+                (key, shared[0], FINGERS[finger], shared[1], shared[2], digest, intern(reader), intern(kind)),
+            )
+        )
+    return tuple(found)
+
+
 _READERS: dict[str, Callable[[Any], object]] = {
-    "impressions": lambda rows: tuple(
-        Impression(key, record, FINGERS[finger], *rest) for key, record, finger, *rest in rows
-    ),
+    "impressions": _impressions,
     "consent": Consent._make,
     "photo": Photo._make,
     "exceptions": lambda rows: tuple(BiometricException(FINGERS[finger], reason) for finger, reason in rows),

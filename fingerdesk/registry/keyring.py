@@ -29,24 +29,25 @@ class Keyring:
             packed[at : at + NAME_BYTES]: packed[at + NAME_BYTES : at + NAME_BYTES + KEY_BYTES] for at in starts
         }
         self.packed, self.root, self.current = packed, packed[:KEY_BYTES], next(reversed(self._keys), b"")
+        self._macs = {name: hmac.new(key, digestmod="sha256") for name, key in self._keys.items()}
 
     def add_key(self) -> None:
         self.load(self.packed + os.urandom(NAME_BYTES) + new_secret())
 
     def encrypt(self, place: str, plain: bytes, record: int | None = None) -> bytes:
-        return self.current + encrypt(self._key(self._keys[self.current], record), place, plain)
+        return self.current + encrypt(self._key(self.current, record), place, plain)
 
     def decrypt(self, place: str, data: bytes, record: int | None = None) -> bytes:
         try:
-            if key := self._keys.get(data[:NAME_BYTES]):
-                return decrypt(self._key(key, record), place, memoryview(data)[NAME_BYTES:])
+            if (name := data[:NAME_BYTES]) in self._keys:
+                return decrypt(self._key(name, record), place, memoryview(data)[NAME_BYTES:])
             return decrypt(self.root if record is None else self.secrets[record], place, data)  # written in format 1
         except (KeyError, TypeError) as error:
             raise Damaged from error
 
     def decrypter(self, record: int) -> Callable[[str, bytes], bytes]:
         """For many rows of one record, which are mostly under the newest key."""
-        current, cipher = self.current, AESGCM(self._key(self._keys[self.current], record))
+        current, cipher = self.current, AESGCM(self._key(self.current, record))
 
         def decrypt(place: str, data: bytes) -> bytes:
             if isinstance(data, bytes) and data.startswith(current):
@@ -55,8 +56,12 @@ class Keyring:
 
         return decrypt
 
-    def _key(self, data_key: bytes, record: int | None) -> bytes:
-        return data_key if record is None else hmac.digest(data_key, self.secrets[record], "sha256")
+    def _key(self, name: bytes, record: int | None) -> bytes:
+        """The data key of this name, or its HMAC of a record's secret."""
+        if record is None:
+            return self._keys[name]
+        (mac := self._macs[name].copy()).update(self.secrets[record])
+        return mac.digest()
 
     def learn(self, record: int, stored: bytes) -> bool:
         """From its row. False if the record has no secret any more."""

@@ -73,6 +73,7 @@ summaries, details = (
     )
     for name in ("summaries", "details")
 )
+Index("ix_summaries_version", summaries.c.version)
 
 visits = Table(
     "visits",

@@ -21,7 +21,7 @@ from fingerdesk.registry.encoding import (
 from fingerdesk.registry.keyring import NO_SECRET, Keyring
 from fingerdesk.registry.schema import definitions, histories, images, people, person_secrets, receipts, state, visits
 from fingerdesk.registry.session import Session
-from fingerdesk.registry.statements import KEYS, SAVED, advance, batches, memo
+from fingerdesk.registry.statements import KEYS, SAVED, STREAMED, advance, batches, memo
 from fingerdesk.registry.templates import Templates
 from fingerdesk.registry.visits import Visits
 
@@ -68,8 +68,11 @@ class Registry:
                 return last.revision, {} if since == last.revision else last.rows
             if not isinstance(revision := connection.scalar(_REVISION), int):
                 raise Damaged
-            rows = connection.execute(_CHANGED, {"since": since}) if revision != since else ()
-            return revision, {key: read_row(self.keyring, key, sealed, secret) for key, sealed, secret in rows}
+            if revision == since:
+                return revision, {}
+            options = STREAMED if revision - since > STREAMED["yield_per"] else {}
+            with connection.execute(_CHANGED, {"since": since}, execution_options=options) as rows:
+                return revision, {key: read_row(self.keyring, key, sealed, secret) for key, sealed, secret in rows}
 
     def histories(self, records: Collection[int]) -> dict[int, History]:
         """Of those that are there."""

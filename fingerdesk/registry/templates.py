@@ -1,16 +1,19 @@
 """Templates, by impression and version. They can always be derived again from the images."""
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
+from itertools import product
 
 from sqlalchemy import BigInteger, String, bindparam, select
 
 from fingerdesk.methods.gallery import Template
 from fingerdesk.registry.schema import details, images, summaries
 from fingerdesk.registry.session import Session
+from fingerdesk.registry.statements import STREAMED
 
 _KEYS, _VERSION = bindparam("keys", type_=BigInteger, expanding=True), bindparam("wanted", type_=String)
 _SAVED = select(summaries).where(summaries.c.impression == images.c.impression, summaries.c.version == _VERSION)
 _UNSAVED = select(images.c.impression, images.c.person).where(images.c.impression.in_(_KEYS), ~_SAVED.exists())
+_UNSAVED = _UNSAVED.order_by(images.c.person)  # a record's rows are read sooner if they lie together
 _SUMMARIES = select(summaries.c.impression, summaries.c.person, summaries.c.sealed).where(
     summaries.c.version == _VERSION
 )
@@ -44,13 +47,38 @@ class Templates:
                 if rows:
                     connection.execute(table.insert(), rows)
 
+    def supersede(self, earlier: str, version: str, templates: Mapping[int, Template]) -> None:
+        """Replace those that were inherited from an earlier version, and drop its rows. An empty one replaces none."""
+        made = {key: template for key, template in templates.items() if template.summary}
+        with self._session.writing() as connection:
+            inherited = set(connection.scalars(_SOME_SUMMARIES, {"keys": list(templates), "wanted": version}))
+            for table, (name, keys) in product(
+                (summaries, details), [(version, made), (earlier, inherited | made.keys())]
+            ):
+                connection.execute(table.delete().where(table.c.version == name, table.c.impression.in_(list(keys))))
+            self.save(version, made)
+
     def summaries(self, version: str, impressions: Sequence[int] | None = None) -> Iterator[tuple[int, bytes]]:
         """Of the given impressions, or of all. A summary is empty where the image gave no template."""
-        query = _SUMMARIES if impressions is None else _SOME_SUMMARIES
+        query, options = (_SUMMARIES, STREAMED) if impressions is None else (_SOME_SUMMARIES, {})
+        last, decrypt = None, None
+        with (
+            self._session.reading() as connection,
+            connection.execute(query, {"keys": impressions, "wanted": version}, execution_options=options) as rows,
+        ):
+            for key, record, sealed in rows:
+                if record != last:  # one without a secret was just enrolled elsewhere, and comes with the next changes
+                    last, decrypt = record, self._keyring.decrypter(record) if record in self._keyring.secrets else None
+                if decrypt:
+                    yield key, decrypt(f"summaries/{key}/{version}", sealed)
+
+    def records(self, version: str, impressions: Sequence[int] | None = None) -> dict[int, int]:
+        """By impression, for those of the given ones, or of all, that have a template of this version."""
+        query = (_SUMMARIES if impressions is None else _SOME_SUMMARIES).with_only_columns(
+            *summaries.c["impression", "person"]
+        )
         with self._session.reading() as connection:
-            for key, person, sealed in connection.execute(query, {"keys": impressions, "wanted": version}):
-                if person in self._keyring.secrets:  # else just enrolled elsewhere, and read with the next changes
-                    yield key, self._keyring.decrypt(f"summaries/{key}/{version}", sealed, person)
+            return dict(connection.execute(query, {"keys": impressions, "wanted": version}).all())
 
     def details(self, version: str, impressions: Sequence[int]) -> dict[int, bytes]:
         """Of those that have one."""

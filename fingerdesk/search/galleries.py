@@ -1,10 +1,15 @@
-"""Each method's gallery. Templates that the registry lacks are derived from its images, and saved."""
+"""Each method's gallery. Templates that the registry lacks are derived from its images, and saved.
+
+The matcher's templates of an earlier version are inherited instead, which is far quicker: the detail is kept, under a
+new summary. The earlier rows stay, as the mark of what is yet to be derived again.
+"""
 
 from collections.abc import Collection, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import islice
+from typing import NamedTuple
 
 from fingerdesk.analysis import analyse
 from fingerdesk.methods import MATCHER, METHODS
@@ -18,18 +23,25 @@ from fingerdesk.registry.store import Registry
 from fingerdesk.runtime import in_parallel
 from fingerdesk.search.people import PeopleCache, searched
 
-Stored = tuple[Impression, bytes | None]  # with its file
-
 BATCH = 32  # templates saved together, so that interrupted work resumes
+INHERITED_AT_ONCE = 500
 MANY = 2000  # impressions; for more, reading a whole table is quicker than asking by key
+
+
+class Source(NamedTuple):
+    """What a template is derived from: one or the other."""
+
+    impression: Impression
+    file: bytes | None = None
+    inherited: bytes = b""  # a detail
 
 
 @dataclass
 class _Loaded:
     version: str
     gallery: Gallery
-    stale: set[int]  # persons whose templates are yet to be read
-    underived: dict[int, tuple[int, Impression]] = field(default_factory=dict)  # by key, with their person's
+    stale: dict[int, None]  # persons whose templates are yet to be read; in order, which is quicker to walk
+    underived: dict[int, int] = field(default_factory=dict)  # their persons, by impression
     pruned: bool = False
 
 
@@ -42,8 +54,8 @@ class GalleryCache:
         """Their prints have changed."""
         for loaded in self._loaded.values() if persons else ():
             loaded.gallery.remove(persons)
-            loaded.stale.update(persons)
-            for key in [key for key, (person, _) in loaded.underived.items() if person in loaded.stale]:
+            loaded.stale |= dict.fromkeys(persons)
+            for key in [key for key, person in loaded.underived.items() if person in loaded.stale]:
                 del loaded.underived[key]
 
     def of(self, method: Method) -> Gallery:
@@ -51,15 +63,17 @@ class GalleryCache:
             self.supply(method, dict(in_parallel(partial(derive, method), batch)))
         return self._loaded[method.name].gallery
 
-    def underived(self, method: Method) -> tuple[list[Stored], int]:
+    def underived(self, method: Method) -> tuple[list[Source], int]:
         """Read the method's stored templates. Returns a batch of the impressions that lack one, and how many do."""
         loaded = self._loaded.get(method.name)
         if not loaded or loaded.version != method.version:
             gallery = Gallery(partial(self._details, method))
-            loaded = self._loaded[method.name] = _Loaded(method.version, gallery, set(self._people.by_key))
+            loaded = self._loaded[method.name] = _Loaded(method.version, gallery, dict.fromkeys(self._people.by_key))
         if loaded.stale:
             self._read_stored(loaded)
-        return self._with_files([one for _, one in islice(loaded.underived.values(), BATCH)]), len(loaded.underived)
+        waiting = islice(loaded.underived.items(), INHERITED_AT_ONCE)
+        first = [self._people.by_key[person].impression(key) for key, person in waiting]
+        return self._inherited(method, first) or self._files(first[:BATCH]), len(loaded.underived)
 
     def supply(self, method: Method, templates: dict[int, Template]) -> None:
         """Keep templates that were derived for `underived`, by impression."""
@@ -70,7 +84,7 @@ class GalleryCache:
                 loaded.pruned = True
             self._registry.templates.save(method.version, templates)
         if loaded and loaded.version == method.version:
-            owners = {key: loaded.underived.pop(key)[0] for key in templates.keys() & loaded.underived.keys()}
+            owners = {key: loaded.underived.pop(key) for key in templates.keys() & loaded.underived.keys()}
             loaded.gallery.add(
                 Entry(key, person, templates[key].summary) for key, person in owners.items() if templates[key].summary
             )
@@ -80,12 +94,29 @@ class GalleryCache:
         stored = (
             self._registry.templates.details(method.version, [one.key for one in impressions]) if impressions else {}
         )
-        missing = self._with_files([one for one in impressions if one.key not in stored])
-        derived = dict(in_parallel(partial(derive, method), missing)) if missing else {}
+        missing = {one.key: one for one in impressions if one.key not in stored}
+        sources = self._inherited(method, missing.values())
+        sources += self._files([missing[key] for key in missing.keys() - {one.impression.key for one in sources}])
+        derived = dict(in_parallel(partial(derive, method), sources)) if sources else {}
         if derived:
             with suppress(RegistryError):
                 self._registry.templates.save(method.version, derived)
         return {key: Template(b"", detail) for key, detail in stored.items()} | derived
+
+    def outdated(self, among: Sequence[int] | None = None) -> list[Impression]:
+        """The impressions in use, or those of them with these keys, whose matcher's template is inherited."""
+        records = self._registry.templates.records(MATCHER.inherits, among)
+        people = {person.key: person for record in records.values() if (person := self._people.of_record(record))}
+        return [one for person in people.values() for one in searched(person) if one.key in records]
+
+    def files_of_outdated(self, among: Sequence[int]) -> list[Source]:
+        return self._files(self.outdated(among))
+
+    def renew(self, templates: dict[int, Template]) -> None:
+        """Keep what was derived from `files_of_outdated`. Where that is empty, the inherited template stays."""
+        self._registry.templates.supersede(MATCHER.inherits, MATCHER.version, templates)
+        if loaded := self._loaded.get(MATCHER.name):
+            loaded.gallery.replace({key: template.summary for key, template in templates.items() if template.summary})
 
     def _details(self, method: Method, keys: Sequence[int]) -> list[bytes]:
         """A desk with another extractor may have dropped them since this gallery was read."""
@@ -97,15 +128,21 @@ class GalleryCache:
             found |= {key: template.detail for key, template in self.templates(dropped, method).items()}
         return [found.get(key, b"") for key in keys]
 
-    def _with_files(self, impressions: list[Impression]) -> list[Stored]:
-        return [(one, self._registry.image(one.key)) for one in impressions]
+    def _inherited(self, method: Method, impressions: Collection[Impression]) -> list[Source]:
+        if method is not MATCHER or not impressions:
+            return []
+        details = self._registry.templates.details(MATCHER.inherits, [one.key for one in impressions])
+        return [Source(one, inherited=details[one.key]) for one in impressions if one.key in details]
+
+    def _files(self, impressions: list[Impression]) -> list[Source]:
+        return [Source(one, self._registry.image(one.key)) for one in impressions]
 
     def _read_stored(self, loaded: _Loaded) -> None:
-        wanted = {one.key: (key, one) for key in loaded.stale for one in searched(self._people.by_key.get(key))}
+        wanted = {one.key: key for key in loaded.stale for one in searched(self._people.by_key.get(key))}
         try:
             stored = self._registry.templates.summaries(loaded.version, list(wanted) if len(wanted) < MANY else None)
             loaded.gallery.add(
-                (key, owner[0], summary) for key, summary in stored if (owner := wanted.pop(key, None)) and summary
+                (key, owner, summary) for key, summary in stored if (owner := wanted.pop(key, None)) and summary
             )
         except BaseException:
             loaded.gallery.remove(list(loaded.stale))
@@ -114,9 +151,11 @@ class GalleryCache:
         loaded.stale.clear()
 
 
-def derive(method: Method, stored: Stored) -> tuple[int, Template]:
+def derive(method: Method, source: Source) -> tuple[int, Template]:
     """The impression's key, and its template; empty where the method can make none."""
-    impression, file = stored
+    impression, file, inherited = source
+    if inherited:
+        return impression.key, MATCHER.summarized(inherited)
     try:
         taken = from_stored(file or b"", impression.dpi)
         if isinstance(taken, Print):

@@ -1,13 +1,17 @@
 """The registry's people, decrypted and indexed."""
 
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Collection, Hashable, Iterable
 
+from fingerdesk.model.definitions import Definitions
+from fingerdesk.model.directory import Directory
 from fingerdesk.model.events import Event
 from fingerdesk.model.history.erasures import Erasures
 from fingerdesk.model.records import Impression, Person, Status
 from fingerdesk.model.text import fold_id
 from fingerdesk.registry.encoding import Absent
 from fingerdesk.registry.store import Registry
+
+MOST_INSERTED = 500  # changed people; for more, a directory is sooner made afresh
 
 
 class _Index:
@@ -33,7 +37,8 @@ class PeopleCache:
         self.by_id: dict[str, Person] = {}  # the enrolled alone
         self.erasures = Erasures()
         self.unsettled: set[int] = set()  # records whose people are yet to be derived; what is here of them is stale
-        self.version = object()  # another whenever a person changes
+        self._listed: tuple[Directory, bool] | None = None  # the last, and whether it has the held
+        self._unlisted: set[int] = set()  # those who have changed since
         self._members: dict[int, int] = {}  # a person's key, by each of their other records
         self._indexes: dict[Hashable, _Index] = {}  # each is built when it is first needed
         registry.keyring.secrets.clear()
@@ -52,13 +57,31 @@ class PeopleCache:
             before, after = self.by_key.get(key), row if isinstance(row, Person) else None
             if before != after:
                 changed[key] = before, after
-                self.version = object()
                 if before:
                     self._drop(before)
         for _, after in changed.values():
             if after:
                 self._add(after)
+        if self._listed:
+            self._unlisted.update(changed)
         return [key for key, (before, after) in changed.items() if searched(before) != searched(after)]
+
+    def directory(self, definitions: Definitions, with_held: bool) -> Directory:
+        """The same object until somebody, or a definition, changes."""
+
+        def listing(people: Collection[Person]) -> Directory:
+            enrolled = (person for person in people if person.status is Status.ENROLLED)
+            return Directory(enrolled, (person for person in people if person.held_by and with_held), definitions)
+
+        if not self._listed or self._listed[1] != with_held or len(self._unlisted) > MOST_INSERTED:
+            directory = listing(self.by_key.values())
+        elif self._unlisted or self._listed[0].definitions is not definitions:
+            changed = listing([self.by_key[key] for key in self._unlisted if key in self.by_key])
+            directory = self._listed[0].with_changes(self._unlisted, changed)
+        else:
+            directory = self._listed[0]
+        self._listed, self._unlisted = (directory, with_held), set()
+        return directory
 
     def _drop(self, person: Person) -> None:
         del self.by_key[person.key]

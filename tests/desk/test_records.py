@@ -1,8 +1,11 @@
 import json
+from copy import deepcopy
 from datetime import date, timedelta
 from zipfile import ZipFile
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from openpyxl import load_workbook
 
 from fingerdesk import Desk, Finger, FingerdeskError, FingerPrints
@@ -10,7 +13,7 @@ from fingerdesk.desk.exchange.exporting import export_person, people_table, visi
 from fingerdesk.files.spreadsheets import write_table
 from fingerdesk.model.directory import Directory
 from fingerdesk.model.errors import NotAllowed, WrongPassphrase
-from fingerdesk.model.records import Person
+from fingerdesk.model.records import Conflict, Person
 from fingerdesk.model.roles import Role
 from fingerdesk.registry import schema
 from tests.support import ADMIN, PASSPHRASE, both_engines, decode_print, pixels, prints, sample
@@ -131,3 +134,22 @@ def test_the_audit_trail_names_no_erased_person_and_shows_alteration(desk, tampe
     with desk.ledger.session.writing() as connection:
         connection.execute(tamper)
     assert f"after entry {whole_entries}." in desk.accounts.audit_trail().fault
+
+
+@given(st.lists(st.dictionaries(st.integers(1, 8), st.tuples(st.integers(0, 99), st.integers(0, 3)))))
+def test_a_directory_that_follows_changes_equals_one_made_afresh(rounds):
+    def listing(people):
+        return Directory([p for p in people if not p.held_by], [p for p in people if p.held_by])
+
+    def shown(directory):
+        return directory.people, directory.by_key, directory.to_review, directory.search("1"), directory.by_id
+
+    everyone, directory = {}, Directory()
+    for changes in rounds:
+        for key, (number, kind) in changes.items():
+            how = [{}, {"conflicts": (Conflict("name"),)}, {"held_by": (9,)}, None][kind]
+            everyone.pop(key, None)
+            everyone |= {} if how is None else {key: Person(f"{number}-{key}", key=key, **how)}
+        before, earlier = deepcopy(shown(directory)), directory
+        directory = directory.with_changes(changes, listing([everyone[key] for key in changes if key in everyone]))
+        assert (shown(directory), shown(earlier)) == (shown(listing(everyone.values())), before)

@@ -7,23 +7,29 @@ import shutil
 import sqlite3
 import time
 from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from pathlib import Path
 
+import numpy as np
 import pytest
 from alembic import command
 from alembic.config import Config
-from sqlalchemy import MetaData
+from sqlalchemy import MetaData, select
 
-from fingerdesk import Desk, Finger
+from fingerdesk import Desk, Finger, Sample
 from fingerdesk.desk.backups.restoring import restore_at
 from fingerdesk.desk.exchange.merging import MergeReport, merge
+from fingerdesk.methods import MATCHER
+from fingerdesk.methods.gallery import Template
 from fingerdesk.model.actions import Action
+from fingerdesk.model.errors import UnusablePrint
 from fingerdesk.model.roles import Role
+from fingerdesk.registry import schema
 from fingerdesk.registry.accounts.operators import their_keys
 from fingerdesk.registry.database import Database
 from tests.registry.workers import PROCESSES, upgrade_registry
-from tests.support import ADMIN, PASSPHRASE, ROOT, both_engines, ids, pixels, refused, who
+from tests.support import ADMIN, PASSPHRASE, ROOT, both_engines, ids, pixels, prints, refused, who
 
 RIGHT, LEFT = Finger.RIGHT_INDEX, Finger.LEFT_INDEX
 
@@ -192,3 +198,56 @@ def test_a_backup_that_is_opened_as_a_registry_is_whole_and_stays_as_that_releas
 def test_a_restore_says_how_old_its_backup_is_and_how_many_it_holds(desk):
     report = desk.restore(BACKUP, ADMIN, dry_run=True)
     assert (report.holds, report.made < desk.accounts.audit_trail().entries[0].time) == (len(PEOPLE), True)
+
+
+def versions(desk):
+    with desk.ledger.session.reading() as connection:
+        return Counter(connection.scalars(select(schema.details.c.version)))
+
+
+@both_engines
+def test_everyone_is_identified_before_and_while_the_templates_are_derived_again(location, monkeypatch):
+    def stop_in_the_third_batch(done, _):
+        with ThreadPoolExecutor(1) as other_thread:  # which would wait for ever if the work held the desk's turn
+            assert other_thread.submit(answers, desk).result(60) == before
+        if done == 4:
+            raise KeyboardInterrupt
+
+    def answers(desk):
+        return [who(desk, finger) for finger in range(1, 10)]
+
+    lay_out(location)
+    monkeypatch.setattr("fingerdesk.desk.ledger.ledger.BATCH", 2)
+    with Desk.open(location, PASSPHRASE) as desk:
+        with monkeypatch.context() as patch:
+            patch.delattr("fingerdesk.search.galleries.from_stored")  # no image is read for these
+            before = answers(desk)
+            with refused("already-enrolled"):
+                desk.enroll("again", "", prints(before.index("00417") + 1, [6, 7]))
+        assert {"00417", "kept"} <= set(before)
+        in_use, inherited = sum(len(person.impressions) for person in desk.people()), versions(desk)[MATCHER.inherits]
+        with pytest.raises(KeyboardInterrupt):
+            desk.renew_templates(stop_in_the_third_batch)
+    with Desk.open(location, PASSPHRASE) as desk:
+        totals = set()
+        desk.renew_templates(lambda _, total: totals.add(total))
+        assert (totals, answers(desk)) == ({in_use - 4}, before)
+        assert versions(desk)[MATCHER.inherits] == inherited - in_use
+        with desk.gallery(MATCHER) as gallery:
+            for one in desk.person("00417").impressions:
+                rows, fresh = np.flatnonzero(gallery.impressions == one.key), Sample.of(desk.stored(one)).template
+                assert Template(gallery.summaries(np.uint8)[rows].tobytes(), *gallery.details(rows)) == fresh
+
+
+def test_a_person_whose_images_are_now_refused_keeps_their_templates(location, monkeypatch):
+    def refuse(_):
+        raise UnusablePrint("no-finger", "")
+
+    lay_out(location)
+    monkeypatch.setattr("fingerdesk.search.galleries.analyse", refuse)
+    with Desk.open(location, PASSPHRASE) as desk:
+        before = [who(desk, finger) for finger in range(1, 10)]
+        desk.rebuild()
+    with Desk.open(location, PASSPHRASE) as desk:
+        desk.renew_templates(lambda *_: pytest.fail("they are tried only once"))
+        assert [who(desk, finger) for finger in range(1, 10)] == before and "00417" in before

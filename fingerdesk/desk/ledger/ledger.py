@@ -24,7 +24,7 @@ from fingerdesk.registry.session import Session
 from fingerdesk.registry.statements import batches
 from fingerdesk.registry.store import Registry
 from fingerdesk.runtime import Progress, in_parallel, no_progress
-from fingerdesk.search.galleries import GalleryCache, derive
+from fingerdesk.search.galleries import BATCH, GalleryCache, derive
 from fingerdesk.search.people import PeopleCache
 
 Who = str | Person  # an ID, or the person as the operator last saw them
@@ -125,6 +125,23 @@ class Ledger:
                 templates[key], done = template, done + 1
             with self.reading():
                 self.galleries.supply(method, templates)
+
+    def renew(self, progress: Progress = no_progress, *, gently: bool = False) -> None:
+        """Derive the inherited templates from their images, while they go on serving. `gently` uses only one core."""
+        self.prepare(progress)
+        with self.reading():
+            outdated = [one.key for one in self.galleries.outdated()]
+        done = 0
+        for keys in batches(outdated, BATCH):
+            with self.reading():
+                sources = self.galleries.files_of_outdated(keys)  # another desk may have done some
+            templates: dict[int, Template] = {}
+            for key, template in (map if gently else in_parallel)(partial(derive, MATCHER), sources):
+                progress(done + len(templates), len(outdated))
+                templates[key] = template
+            with self.reading():
+                self.galleries.renew(templates)
+            done += len(keys)
 
     def find(self, who: Who, *unchanged: str, hidden: bool = False) -> Person:
         """A person who was seen earlier is found by their record, and these attributes must be as they were.

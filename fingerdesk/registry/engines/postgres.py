@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Any
 
 from platformdirs import user_data_path
-from sqlalchemy import URL, Connection, Table, create_engine, make_url
+from sqlalchemy import URL, Connection, Table, create_engine, event, make_url
 from sqlalchemy.exc import ArgumentError
 
 from fingerdesk.language import tr, translatable
@@ -71,6 +71,12 @@ def without_password(location: str) -> str:
     return URL.create(url.drivername, url.username, None, url.host, url.port, url.database, harmless).render_as_string()
 
 
+def _stream_in_binary(_connection: Any, cursor: Any, _statement: str, _values: Any, context: Any, _many: bool) -> None:
+    """As text, every encrypted byte would be sent as two digits."""
+    if context.execution_options.get("stream_results"):
+        cursor.format = context.dialect.loaded_dbapi.pq.Format.BINARY
+
+
 class Postgres:
     def __init__(self, location: str) -> None:
         url = _parsed(location)
@@ -82,6 +88,7 @@ class Postgres:
         self.files: tuple[Path, ...] = ()
         url = url.set(drivername="postgresql+psycopg")
         self.engine = create_engine(url, connect_args=CONNECTION, pool_pre_ping=True, hide_parameters=True)
+        event.listen(self.engine, "before_cursor_execute", _stream_in_binary)
 
     def exists(self) -> bool:
         return True

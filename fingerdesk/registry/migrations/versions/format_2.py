@@ -15,6 +15,7 @@ def upgrade() -> None:
     op.add_column("visits", Column("event", BigInteger))
     op.add_column("visits", Column("day", Integer))
     op.create_index("ix_visits_event", "visits", ["event", "day", "person", "key"])
+    op.create_index("ix_summaries_version", "summaries", ["version"])
     op.create_table(
         "histories",
         Column("person", BigInteger, ForeignKey("people.key"), primary_key=True, autoincrement=False),
