@@ -19,9 +19,9 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from http.client import HTTPConnection
 from pathlib import Path
-from statistics import median
+from statistics import mean, median
 from tempfile import TemporaryDirectory
-from time import perf_counter
+from time import perf_counter, process_time
 from uuid import uuid4
 
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # as the program sets it
@@ -33,7 +33,7 @@ from fingerdesk.runtime import CORES, in_parallel, no_progress
 from scripts.timings import PASSPHRASE, fill
 from training.samples import mirrored, real
 
-CLIENTS, ROUNDS = 50, 2
+CLIENTS = 50
 Identify = Callable[[Path], str | None]
 
 
@@ -67,23 +67,37 @@ class Client(threading.local):
         return reply["person"]
 
 
-def compare_one_at_a_time(what: str, api: Identify, http: Identify, probes: list[Path]) -> None:
+def processor_time(server: int) -> float:
+    """Ours and the server's, in seconds. Other work on the computer changes it little."""
+    user, system = Path(f"/proc/{server}/stat").read_text().rpartition(")")[2].split()[11:13]
+    return process_time() + (int(user) + int(system)) / os.sysconf("SC_CLK_TCK")
+
+
+def compare_one_at_a_time(what: str, api: Identify, http: Identify, probes: list[Path], server: int) -> None:
     """In turns, so that whatever else the computer does falls on both."""
     times: dict[Identify, list[float]] = {api: [], http: []}
+    used = dict.fromkeys(times, 0.0)
     for number, path in enumerate(probes):
         for identify in (api, http) if number % 2 else (http, api):
-            started = perf_counter()
+            before, started = processor_time(server), perf_counter()
             identify(path)
             times[identify].append(1000 * (perf_counter() - started))
+            used[identify] += 1000 * (processor_time(server) - before) / len(probes)
     more = median(theirs - ours for ours, theirs in zip(times[api], times[http], strict=True))
-    print(f"{what}: API {median(times[api]):.1f} ms, HTTP {median(times[http]):.1f} ms, {more:.1f} ms more", flush=True)
+    print(f"{what}: API {median(times[api]):.1f} ms, HTTP {median(times[http]):.1f} ms, {more:.1f} ms more")
+    print(f"  processor time: API {used[api]:.1f} ms, HTTP {used[http]:.1f} ms", flush=True)
 
 
-def throughput(identify: Identify, probes: list[Path], threads: int) -> tuple[float, list[str | None]]:
-    started = perf_counter()
+def load(what: str, identify: Identify, probes: list[Path], threads: int, server: int) -> tuple[float, list]:
+    """Returns the throughput and the answers."""
+    before, started = processor_time(server), perf_counter()
     with ThreadPoolExecutor(threads) as pool:
         found = list(pool.map(identify, probes))
-    return len(probes) / (perf_counter() - started), found
+    rate, used = len(probes) / (perf_counter() - started), 1000 * (processor_time(server) - before) / len(probes)
+    right = sum(person == owner(path) for person, path in zip(found, probes, strict=True))
+    print(f"{what}, {threads} at once: {rate:.1f} a second, {used:.1f} ms of processor time each")
+    print(f"  {right} of {len(probes)} named rightly, {found.count(None)} not named; {memory(server)}", flush=True)
+    return rate, found
 
 
 def memory(process: int) -> str:
@@ -100,22 +114,16 @@ def measure(desk: Desk, client: Client, server: int, crossmatch: Path) -> None:
     def touches(numbers: str) -> list[Path]:
         return sorted(crossmatch.glob(f"*_[{numbers}].tif"))
 
-    compare_one_at_a_time("An identification", api, client.identify, touches("4"))
-    compare_one_at_a_time("With an Idempotency-Key", api, partial(client.identify, with_key=True), touches("5"))
-    print(f"Before the load, {memory(server)}")
-    probes = touches("678")
-    for _ in range(ROUNDS):
-        ours = {threads: throughput(api, probes, threads) for threads in (CORES + 1, CLIENTS)}
-        (rate, found), (best, expected) = (
-            throughput(client.identify, probes, CLIENTS),
-            max(ours.values(), key=lambda run: run[0]),
-        )
-        print(f"API: {', '.join(f'{run[0]:.1f} a second on {threads} threads' for threads, run in ours.items())}")
-        print(f"{CLIENTS} clients: {rate:.1f} a second, {rate / best:.0%} of the API's best; {memory(server)}")
-        right = sum(person == owner(path) for person, path in zip(found, probes, strict=True))
-        print(f"  {right} of {len(probes)} named rightly, {found.count(None)} not named", flush=True)
+    with_key, probes = partial(client.identify, with_key=True), touches("678")
+    compare_one_at_a_time("An identification", api, client.identify, touches("4"), server)
+    compare_one_at_a_time("With an Idempotency-Key", api, with_key, touches("5"), server)
+    ours, theirs = {}, {}
+    for threads in CORES + 1, CLIENTS:
+        ours[threads], expected = load("API", api, probes, threads, server)
+        theirs[threads], found = load("HTTP", client.identify, probes, CLIENTS, server)
         if found != expected:
             sys.exit("The server's answers are not the API's.")
+    print(f"{CLIENTS} clients get {mean(theirs.values()) / max(ours.values()):.0%} of the API's best throughput")
 
 
 def main(prints: Path, impressions: int) -> None:
