@@ -12,6 +12,7 @@ from fingerdesk.cli.options import JsonOption, RegistryOption, signed_in
 from fingerdesk.cli.output import complain, progress_bar, report
 from fingerdesk.desk.programs.serving import HOST, PORT, RATE, ServerOptions
 from fingerdesk.language import tr
+from fingerdesk.model.errors import RegistryError
 
 if TYPE_CHECKING:
     from fingerdesk.model.programs import Token
@@ -110,6 +111,8 @@ def serve(
                 for stop in signal.SIGINT, signal.SIGTERM:
                     signal.signal(stop, signal.default_int_handler)
                 report(as_json, tr("Answering at {0}").format(server.url), url=server.url)
+                with suppress(RegistryError):  # the next start goes on with it
+                    desk.renew_templates()
                 while True:
                     time.sleep(1)
             finally:

@@ -126,7 +126,6 @@ class Window(QMainWindow):
         )
         if not demo:
             workspace.chores.run("", lambda _: None, lambda _: self._begin_upkeep())
-            workspace.chores.run("", lambda _: None, lambda _: self.server.resume())
         if demo:
             workspace.chores.run(
                 tr("Enrolling synthetic people"),
@@ -135,6 +134,7 @@ class Window(QMainWindow):
             )
 
     def _begin_upkeep(self) -> None:
+        self.server.resume()
         self.daily_backup.start()
         Lane(self.workspace.jobs).run(tr("Updating the templates"), self.workspace.desk.renew_templates)
 

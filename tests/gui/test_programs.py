@@ -162,3 +162,18 @@ def test_the_operator_enrolls_for_a_program_whose_connection_drops(program, desk
     )
     assert desk.definitions().named(person := desk.person("8")) == {"Village": "Dori", "Ward": "3"}
     assert (person.consent.operator, operator.headline) == ("admin", "Saved: Zoé (8)")
+
+
+def test_a_programs_person_is_not_silently_put_into_another_persons_record(program, desk):
+    operator = program.operator
+    desk.enroll("8", "Ben")
+    operator.wait(lambda: "8" in operator.window.workspace.directory.by_id)
+    asked = program.ask("enroll", {"id": "8", "name": "Zoé"})
+    operator.click("Agrees")
+    program.touch(3, 0, 1, 2)
+    program.touch(4, 0, 1, 2)
+    operator.click("Save")
+    assert (operator.headline, desk.person("8").impressions, asked.done()) == ("Not saved", (), False)
+    operator.dialog.reject()
+    operator.click("Decline")
+    assert fault(program.reply(asked)) == (409, "cancelled")

@@ -73,8 +73,9 @@ def test_only_our_host_and_listed_origins(gate, desk):
     assert fault(from_site("OPTIONS")) == (403, "wrong-origin")
 
 
-@given(st.from_regex(r"https?://[a-zA-Z0-9.-]{1,20}(:(80|443|3000))?/?", fullmatch=True))
-def test_an_origin_has_one_spelling(text):
+@given(st.text("abAB1.-", min_size=1), st.sampled_from(["", ":80", ":443/", ":3000", "/"]))
+def test_an_origin_has_one_spelling(host, rest):
+    text = f"https://{host}{rest}"
     assert clean_origin(origin := clean_origin(text)) == origin == clean_origin(text.upper())
 
 

@@ -3,9 +3,10 @@ import sys
 from base64 import b64decode, b64encode, urlsafe_b64encode
 from concurrent.futures import ThreadPoolExecutor
 
+from fingerdesk.files.images import encode_image
 from fingerdesk.server import shapes
 from tests.server.client import applicant, encoded, fault
-from tests.support import save
+from tests.support import pixels, save
 
 
 def test_replies_are_the_commands_own(clinic, fingerdesk, tmp_path):
@@ -80,11 +81,19 @@ def test_prints_as_browsers_write_them_and_bodies_that_are_wrong(gate):
     for body in {}, [], {"print": "not base64!"}, {"print": encoded(1), "vist": False}, {"print": encoded(1), "dpi": 5}:
         assert fault(refused := gate.post("identify", body)) == (422, "bad-request")
         assert len(refused.text) < 300
-    for data in b"{", b"\xff\xfe\xff", b"[" * 100_000:
+    for data in b"{", b"\xff\xfe\xff", b"[" * 100_000, b'{"print": "", "dpi": NaN}', rb'{"print": "", "\ud800": 1}':
         assert fault(gate.post("identify", data=data, key="a")) == (422, "bad-request")
     assert fault(gate.identify(1, event="Beans")) == (404, "no-such-event")
     assert fault(gate.post("desk/identify")) == (409, "no-window")
     assert [fault(gate.ask("GET", path))[0] for path in ("/docs", "/v1/identify")] == [404, 405]
+
+
+def test_a_damaged_wsq_file_does_not_end_the_server(gate):
+    sound = encode_image(pixels(1, 5), ".wsq")
+    damaged = bytearray(sound)
+    damaged[sound.rindex(b"\xff\xa6") + 4] = 200  # a Huffman table's number
+    replies = [gate.post("identify", {"print": b64encode(data).decode()}).json() for data in (damaged, sound)]
+    assert [reply["code"] for reply in replies] == ["damaged-file", "one-match"]
 
 
 def test_fifty_clients_at_once_each_get_their_own_answer(gate):
@@ -102,6 +111,5 @@ def test_schemathesis_finds_no_server_error_and_no_undescribed_reply(clinic, url
     command += ["--header", f"Authorization: Bearer {clinic.token}", "--seed", "1", "--max-examples", "10"]
     command += ["--phases", "examples,coverage,fuzzing", "--generation-database", "none", "--rate-limit", "90/s"]
     ran = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, env={"NO_PROXY": "*"})
-    print(ran.stdout)
     assert ran.returncode == 0, ran.stdout + ran.stderr
     assert "Tested: 8" in ran.stdout

@@ -139,7 +139,7 @@ class EnrollTab(QWidget):
             self._start_over()
             self.request = request
             self._id.setText(request.person_id)
-            self._name.setText(self._name.text() or request.name)  # a record's own name is never overwritten
+            self._name.setText(request.name or self._name.text())  # one that is not the record's is questioned
             self._fields.enter(request.fields)
             self._consent.setFocus()
             self.request_changed.emit()
@@ -316,6 +316,7 @@ class EnrollTab(QWidget):
         if not self._saving:
             self._saving, request = True, self.request
             as_asked = request and request.person_id == self._id.text()
+            request = request if request and (as_asked or request.is_open) else None  # or the form has been reused
             save = partial(
                 self.session.save,
                 self._id.text(),
