@@ -115,6 +115,8 @@ def measure(desk: Desk, client: Client, server: int, crossmatch: Path) -> None:
         return sorted(crossmatch.glob(f"*_[{numbers}].tif"))
 
     with_key, probes = partial(client.identify, with_key=True), touches("678")
+    for identify in api, client.identify:  # a first search may compile
+        identify(touches("1")[0])
     compare_one_at_a_time("An identification", api, client.identify, touches("4"), server)
     compare_one_at_a_time("With an Idempotency-Key", api, with_key, touches("5"), server)
     ours, theirs = {}, {}
