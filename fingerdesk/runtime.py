@@ -47,13 +47,13 @@ def _cache_folder() -> str:
     return str(user_cache_path("fingerdesk", appauthor=False) / "compiled")
 
 
-def in_parallel(work: Callable[[Item], Result], items: Iterable[Item]) -> Generator[Result, None, None]:
-    """`map` on every core. It runs only a little ahead, so memory stays flat and stopping is prompt."""
+def in_parallel(work: Callable[[Item], Result], items: Iterable[Item], lead: int = 0) -> Generator[Result, None, None]:
+    """`map` on every core. It runs only a little ahead, or by `lead`, so memory stays flat and stopping is prompt."""
     with ThreadPoolExecutor(CORES) as pool:
         ahead: deque[Future[Result]] = deque()
         for item in items:
             ahead.append(pool.submit(work, item))
-            if len(ahead) > 2 * CORES:
+            if len(ahead) > max(2 * CORES, lead):
                 yield ahead.popleft().result()
         while ahead:
             yield ahead.popleft().result()

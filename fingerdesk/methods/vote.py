@@ -1,14 +1,16 @@
 """The k-nearest-neighbour vote that every method shares."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
+from itertools import islice
 
 import numpy as np
 
 from fingerdesk.model.prints import Array
 
 DEFAULT_K = 3  # the best in Lafta and Abbas's trials
+SORTED_FIRST = 1000  # scores; the rest are seldom needed
 
 
 @dataclass(frozen=True)
@@ -39,9 +41,17 @@ class Ranking:
         )
 
 
+def _best_first(scores: Array) -> Iterator[int]:
+    """The rows, ties in their own order."""
+    least = np.partition(scores, -SORTED_FIRST)[-SORTED_FIRST] if len(scores) > SORTED_FIRST else -np.inf
+    for part in (best := scores >= least), ~best:
+        rows = np.flatnonzero(part)
+        yield from rows[np.argsort(-scores[rows], kind="stable")]
+
+
 def vote(impressions: Array, persons: Array, scores: Array, k: int, least_score: float = -np.inf) -> Ranking:
     """The k nearest impressions each vote for their person, if they reach `least_score`."""
-    nearest = np.argsort(-scores, kind="stable")[:k]
+    nearest = np.fromiter(islice(_best_first(scores), k), int)
     voters = tuple(persons[nearest[scores[nearest] >= least_score]].tolist())
     return replace(tally(impressions, persons, scores, k, Counter(voters)), voters=voters)
 
@@ -49,7 +59,7 @@ def vote(impressions: Array, persons: Array, scores: Array, k: int, least_score:
 def tally(impressions: Array, persons: Array, scores: Array, k: int, votes: Mapping[int, int]) -> Ranking:
     """List the k nearest persons, voted for or not. A tie of votes goes to the nearest."""
     candidates: dict[int, Ranked] = {}
-    for row in np.argsort(-scores, kind="stable"):
+    for row in _best_first(scores):
         if len(candidates) == k:
             break
         if (person := int(persons[row])) not in candidates:

@@ -6,8 +6,10 @@ out a removed operator, whatever secrets they kept.
 
 import hmac
 import os
-from collections.abc import Callable
+from collections.abc import Iterable, Iterator
+from typing import Any
 
+from cryptography.exceptions import InvalidTag
 from cryptography.hazmat.primitives.ciphers.aead import AESGCM
 
 from fingerdesk.model.errors import Damaged
@@ -29,6 +31,7 @@ class Keyring:
             packed[at : at + NAME_BYTES]: packed[at + NAME_BYTES : at + NAME_BYTES + KEY_BYTES] for at in starts
         }
         self.packed, self.root, self.current = packed, packed[:KEY_BYTES], next(reversed(self._keys), b"")
+        self._root_cipher = AESGCM(self.root.ljust(KEY_BYTES))  # before signing in there is no key
         self._macs = {name: hmac.new(key, digestmod="sha256") for name, key in self._keys.items()}
 
     def add_key(self) -> None:
@@ -40,21 +43,28 @@ class Keyring:
     def decrypt(self, place: str, data: bytes, record: int | None = None) -> bytes:
         try:
             if (name := data[:NAME_BYTES]) in self._keys:
-                return decrypt(self._key(name, record), place, memoryview(data)[NAME_BYTES:])
+                return decrypt_by(AESGCM(self._key(name, record)), place, memoryview(data)[NAME_BYTES:])
             return decrypt(self.root if record is None else self.secrets[record], place, data)  # written in format 1
         except (KeyError, TypeError) as error:
             raise Damaged from error
 
-    def decrypter(self, record: int) -> Callable[[str, bytes], bytes]:
-        """For many rows of one record, which are mostly under the newest key."""
-        current, cipher = self.current, AESGCM(self._key(self.current, record))
+    def decrypt_rows(self, place: str, rows: Iterable[Any]) -> Iterator[tuple[int, int, bytes]]:
+        """Rows of key, record and data, quickest where a record's lie together. `place` has a %d for the key.
 
-        def decrypt(place: str, data: bytes) -> bytes:
-            if isinstance(data, bytes) and data.startswith(current):
-                return decrypt_by(cipher, place, data[NAME_BYTES:])
-            return self.decrypt(place, data, record)
-
-        return decrypt
+        A record without a known secret is passed over: it is erased, or it comes with the next changes.
+        """
+        current, layout, last, cipher, body = self.current, place.encode(), None, None, NAME_BYTES + NONCE_BYTES
+        for key, record, data in rows:
+            if record != last:
+                last, cipher = record, AESGCM(self._key(current, record)) if record in self.secrets else None
+            if cipher and isinstance(data, bytes) and data[:NAME_BYTES] == current:
+                try:
+                    plain = cipher.decrypt(data[NAME_BYTES:body], data[body:], layout % key)
+                except (InvalidTag, ValueError) as error:
+                    raise Damaged from error
+                yield key, record, plain
+            elif cipher:
+                yield key, record, self.decrypt(place % key, data, record)
 
     def _key(self, name: bytes, record: int | None) -> bytes:
         """The data key of this name, or its HMAC of a record's secret."""
@@ -68,7 +78,7 @@ class Keyring:
         if stored == NO_SECRET:
             self.secrets.pop(record, None)
             return False
-        self.secrets[record] = decrypt(self.root, f"person_secrets/{record}", stored)
+        self.secrets[record] = decrypt_by(self._root_cipher, f"person_secrets/{record}", stored)
         return True
 
     def new_secret(self, record: int) -> bytes:

@@ -58,19 +58,14 @@ class Templates:
                 connection.execute(table.delete().where(table.c.version == name, table.c.impression.in_(list(keys))))
             self.save(version, made)
 
-    def summaries(self, version: str, impressions: Sequence[int] | None = None) -> Iterator[tuple[int, bytes]]:
-        """Of the given impressions, or of all. A summary is empty where the image gave no template."""
+    def summaries(self, version: str, impressions: Sequence[int] | None = None) -> Iterator[tuple[int, int, bytes]]:
+        """Of these impressions, or of all, with key and record. One is empty where the image gave no template."""
         query, options = (_SUMMARIES, STREAMED) if impressions is None else (_SOME_SUMMARIES, {})
-        last, decrypt = None, None
         with (
             self._session.reading() as connection,
             connection.execute(query, {"keys": impressions, "wanted": version}, execution_options=options) as rows,
         ):
-            for key, record, sealed in rows:
-                if record != last:  # one without a secret was just enrolled elsewhere, and comes with the next changes
-                    last, decrypt = record, self._keyring.decrypter(record) if record in self._keyring.secrets else None
-                if decrypt:
-                    yield key, decrypt(f"summaries/{key}/{version}", sealed)
+            yield from self._keyring.decrypt_rows(f"summaries/%d/{version.replace('%', '%%')}", rows)
 
     def records(self, version: str, impressions: Sequence[int] | None = None) -> dict[int, int]:
         """By impression, for those of the given ones, or of all, that have a template of this version."""

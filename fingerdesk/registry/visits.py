@@ -2,7 +2,6 @@
 
 from collections.abc import Collection, Iterator, Sequence
 from datetime import date
-from itertools import groupby
 from operator import attrgetter, itemgetter
 from typing import Any
 
@@ -107,8 +106,5 @@ class Visits:
         return sorted(self._decrypted(rows), key=attrgetter("time"))
 
     def _decrypted(self, rows: Collection[Any]) -> Iterator[Visit]:
-        for record, theirs in groupby(sorted(rows, key=itemgetter(1)), itemgetter(1)):
-            if record in self._keyring.secrets:
-                decrypt = self._keyring.decrypter(record)
-                for key, _, sealed in theirs:
-                    yield decode_visit(key, record, decrypt(f"visits/{key}", sealed))
+        for key, record, data in self._keyring.decrypt_rows("visits/%d", sorted(rows, key=itemgetter(1))):
+            yield decode_visit(key, record, data)

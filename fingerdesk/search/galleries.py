@@ -4,7 +4,7 @@ The matcher's templates of an earlier version are inherited instead, which is fa
 new summary. The earlier rows stay, as the mark of what is yet to be derived again.
 """
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
@@ -25,7 +25,8 @@ from fingerdesk.search.people import PeopleCache, searched
 
 BATCH = 32  # templates saved together, so that interrupted work resumes
 INHERITED_AT_ONCE = 500
-MANY = 2000  # impressions; for more, reading a whole table is quicker than asking by key
+READ_AT_ONCE = 150  # people; even with ten fingers each they are not `MANY`
+MANY = 5000  # impressions; for more, reading a whole table is quicker than asking by key
 
 
 class Source(NamedTuple):
@@ -40,7 +41,7 @@ class Source(NamedTuple):
 class _Loaded:
     version: str
     gallery: Gallery
-    stale: dict[int, None]  # persons whose templates are yet to be read; in order, which is quicker to walk
+    stale: list[int]  # persons whose templates are yet to be read
     underived: dict[int, int] = field(default_factory=dict)  # their persons, by impression
     pruned: bool = False
 
@@ -50,12 +51,14 @@ class GalleryCache:
         self._registry, self._people = registry, people
         self._loaded: dict[str, _Loaded] = {}  # by method
 
-    def drop(self, persons: Sequence[int]) -> None:
-        """Their prints have changed."""
+    def drop(self, whose: Iterable[int]) -> None:
+        """These persons' prints have changed."""
+        changed = set(whose) if self._loaded else set()
+        persons = sorted(changed)
         for loaded in self._loaded.values() if persons else ():
             loaded.gallery.remove(persons)
-            loaded.stale |= dict.fromkeys(persons)
-            for key in [key for key, person in loaded.underived.items() if person in loaded.stale]:
+            loaded.stale = list(dict.fromkeys([*loaded.stale, *persons]))
+            for key in [key for key, person in loaded.underived.items() if person in changed]:
                 del loaded.underived[key]
 
     def of(self, method: Method) -> Gallery:
@@ -63,14 +66,21 @@ class GalleryCache:
             self.supply(method, dict(in_parallel(partial(derive, method), batch)))
         return self._loaded[method.name].gallery
 
-    def underived(self, method: Method) -> tuple[list[Source], int]:
-        """Read the method's stored templates. Returns a batch of the impressions that lack one, and how many do."""
+    def read_some(self, method: Method) -> int:
+        """A short step of reading a method's stored templates. Returns for how many people they are yet to be read."""
+        self._read_stored(loaded := self._current(method), READ_AT_ONCE)
+        return len(loaded.stale)
+
+    def _current(self, method: Method) -> _Loaded:
         loaded = self._loaded.get(method.name)
         if not loaded or loaded.version != method.version:
             gallery = Gallery(partial(self._details, method))
-            loaded = self._loaded[method.name] = _Loaded(method.version, gallery, dict.fromkeys(self._people.by_key))
-        if loaded.stale:
-            self._read_stored(loaded)
+            loaded = self._loaded[method.name] = _Loaded(method.version, gallery, list(self._people.by_key))
+        return loaded
+
+    def underived(self, method: Method) -> tuple[list[Source], int]:
+        """Read the method's stored templates. Returns a batch of the impressions that lack one, and how many do."""
+        self._read_stored(loaded := self._current(method), len(loaded.stale))
         waiting = islice(loaded.underived.items(), INHERITED_AT_ONCE)
         first = [self._people.by_key[person].impression(key) for key, person in waiting]
         return self._inherited(method, first) or self._files(first[:BATCH]), len(loaded.underived)
@@ -137,18 +147,20 @@ class GalleryCache:
     def _files(self, impressions: list[Impression]) -> list[Source]:
         return [Source(one, self._registry.image(one.key)) for one in impressions]
 
-    def _read_stored(self, loaded: _Loaded) -> None:
-        wanted = {one.key: key for key in loaded.stale for one in searched(self._people.by_key.get(key))}
+    def _read_stored(self, loaded: _Loaded, most: int) -> None:
+        if not (persons := loaded.stale[:most]):
+            return
+        wanted = {one.key: key for key in persons for one in searched(self._people.by_key.get(key))}
         try:
             stored = self._registry.templates.summaries(loaded.version, list(wanted) if len(wanted) < MANY else None)
             loaded.gallery.add(
-                (key, owner, summary) for key, summary in stored if (owner := wanted.pop(key, None)) and summary
+                (key, owner, summary) for key, _, summary in stored if (owner := wanted.pop(key, None)) and summary
             )
         except BaseException:
-            loaded.gallery.remove(list(loaded.stale))
+            loaded.gallery.remove(persons)
             raise
         loaded.underived |= wanted
-        loaded.stale.clear()
+        del loaded.stale[:most]
 
 
 def derive(method: Method, source: Source) -> tuple[int, Template]:

@@ -43,28 +43,29 @@ class PeopleCache:
         self._indexes: dict[Hashable, _Index] = {}  # each is built when it is first needed
         registry.keyring.secrets.clear()
 
-    def refresh(self) -> list[int]:
+    def refresh(self) -> Iterable[int]:
         """Take in what this desk and others have changed. Returns the keys of those whose prints in use differ."""
         self.revision, rows = self._registry.changed_rows(self.revision)
         self.unsettled.difference_update(rows)
-        changed: dict[int, tuple[Person | None, Person | None]] = {}
+        gone: dict[int, Person] = {}
+        come: dict[int, Person] = {}
         for key, row in rows.items():
             if row is Absent.UNSETTLED:
                 self.unsettled.add(key)
                 continue
-            if isinstance(row, frozenset):
+            if (before := self.by_key.get(key)) and before == row:
+                continue
+            if before:
+                self._drop(gone.setdefault(key, before))
+            if isinstance(row, Person):
+                come[key] = row
+            elif isinstance(row, frozenset):
                 self.erasures.add(key, row)
-            before, after = self.by_key.get(key), row if isinstance(row, Person) else None
-            if before != after:
-                changed[key] = before, after
-                if before:
-                    self._drop(before)
-        for _, after in changed.values():
-            if after:
-                self._add(after)
+        for person in come.values():
+            self._add(person)
         if self._listed:
-            self._unlisted.update(changed)
-        return [key for key, (before, after) in changed.items() if searched(before) != searched(after)]
+            self._unlisted.update(gone, come)
+        return (key for key in gone | come if searched(gone.get(key)) != searched(come.get(key)))
 
     def directory(self, definitions: Definitions, with_held: bool) -> Directory:
         """The same object until somebody, or a definition, changes."""

@@ -7,7 +7,8 @@ from fingerdesk.methods.moments import Moments
 from fingerdesk.model.refusals import AlreadyEnrolled, IdInUse
 from fingerdesk.model.verdict import decide
 from fingerdesk.registry import schema
-from tests.support import PASSPHRASE, both_engines, prints, sample
+from fingerdesk.registry.statements import STREAMED
+from tests.support import PASSPHRASE, both_engines, prints, sample, who
 
 
 @pytest.fixture
@@ -104,3 +105,27 @@ def test_a_new_extractors_templates_are_rebuilt_and_an_interruption_resumes(desk
         upgraded.prepare(lambda _, total: totals.add(total))
         assert totals == {4}
         assert upgraded.identify(sample(1, 5)).poll.candidates[0].votes == 3
+
+
+@both_engines
+def test_a_large_registry_is_streamed_and_a_second_method_is_read_in_steps(desk, ana, location, monkeypatch):
+    def change_meanwhile(*_):
+        if not steps:
+            desk.erase("2")
+            desk.enroll("3", "", prints(3))
+            desk.prepare(method=Moments())
+        steps.append(who(reopened, 1))
+
+    desk.prepare(method=Moments())
+    monkeypatch.setitem(STREAMED, "yield_per", 1)
+    monkeypatch.setattr("fingerdesk.search.galleries.MANY", 4)
+    monkeypatch.setattr("fingerdesk.search.galleries.READ_AT_ONCE", 1)
+    monkeypatch.setattr("fingerdesk.methods.moments.AT_ONCE", 4)
+    with Desk.open(location, PASSPHRASE) as reopened:
+        steps = []
+        assert (reopened.people(), who(reopened, 2)) == (desk.people(), "2")
+        poll = reopened.poll(sample(3), Moments(), progress=change_meanwhile)
+        assert set(steps) == {"1"}
+        assert [(one.person.id, one.votes) for one in poll.candidates] == [("3", 3), ("1", 0)]
+        with reopened.gallery(Moments()) as gallery:
+            assert sorted(gallery.impressions) == sorted(one.key for p in desk.people() for one in p.impressions)

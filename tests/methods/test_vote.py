@@ -1,3 +1,5 @@
+from unittest.mock import patch
+
 import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
@@ -38,3 +40,13 @@ def test_a_gallery_holds_what_was_added_and_not_removed(steps):
     assert dict(zip(gallery.impressions, gallery.persons, strict=True)) == expected
     if expected:
         assert np.array_equal(gallery.summaries(np.uint8).T, [gallery.impressions, gallery.persons])
+
+
+@given(st.lists(st.integers(0, 5), min_size=1, max_size=40), st.integers(1, 40))
+def test_sorting_only_the_best_scores_changes_no_ranking(scores, k):
+    def ranked():
+        return vote(np.arange(len(scores)), np.arange(len(scores)) // 3, np.array(scores, float), k)
+
+    whole = ranked()
+    with patch("fingerdesk.methods.vote.SORTED_FIRST", 4):
+        assert ranked() == whole

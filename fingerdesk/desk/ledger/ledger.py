@@ -4,7 +4,7 @@ import threading
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from functools import cache, partial
-from time import monotonic
+from time import monotonic, sleep
 
 from fingerdesk.desk.ledger.deriving import Derivation
 from fingerdesk.language import tr
@@ -114,6 +114,12 @@ class Ledger:
         """Load a method's gallery. Missing templates are derived out of turn, so the desk stays usable."""
         done = 0
         _warm_up()
+        while method is not MATCHER:  # in steps, since identifying need not wait for it
+            with self.reading():
+                if not self.galleries.read_some(method):
+                    break
+            progress(0, 0)
+            sleep(0.001)  # or this thread would take the next turn too
         while True:
             with self.reading():
                 batch, left = self.galleries.underived(method)

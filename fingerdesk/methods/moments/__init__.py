@@ -26,6 +26,7 @@ SUMMARY = np.dtype([("values", "<f8", 12), ("pattern", "u1"), ("plausible", "u1"
 USUAL_SIDES = {"flow": 192, "grey": 128}  # px: the disc's diameter, tuned on crossmatch, and the paper's square
 CLASS_PENALTY = 2.0  # with the flow, added to the distance to another class; mates lie about 3.5 apart
 SHOWN_SHADE = 0.3  # either side of 1, over which the colours of the flow picture run
+MOST_FITTED, AT_ONCE = 50_000, 5000  # impressions: of more, a sample of the people fits the space
 OTHER_CLASS = -100  # with the grey, added to a score, which puts it below every one in the probe's class
 
 
@@ -93,13 +94,18 @@ class Moments(ScoresEveryone):
         """Fitted on the enrolled impressions alone, and their places in it."""
 
         def fit() -> tuple[MomentSpace, Array]:
-            vectors, enrolled = self.vectors(gallery), np.argsort(gallery.impressions)  # rows have no fixed order
+            values = gallery.summaries(SUMMARY)[:, 0]["values"][:, : self.count]
+            rows = np.flatnonzero(gallery.persons % (len(gallery) // MOST_FITTED + 1) == 0)  # their keys are random
+            rows = rows[np.argsort(gallery.impressions[rows])]  # rows have no fixed order
             space = (
-                MomentSpace.of_flow(vectors[enrolled], gallery.persons[enrolled])
+                MomentSpace.of_flow(values[rows], gallery.persons[rows])
                 if self.of_flow
-                else MomentSpace.fit(vectors)
+                else MomentSpace.fit(values[rows])
             )
-            return space, space.place(vectors)
+            places = np.empty(values.shape)
+            for start in range(0, len(places), AT_ONCE):
+                places[start : start + AT_ONCE] = space.place(values[start : start + AT_ONCE])
+            return space, places
 
         return gallery.fitted(self, fit)
 
@@ -114,7 +120,8 @@ class Moments(ScoresEveryone):
 
     def scores(self, probe: Template, gallery: Gallery) -> Array:
         space, enrolled = self.space(gallery)
-        distances = np.linalg.norm(enrolled - space.place(self.vector(probe)), axis=1)
+        place, parts = space.place(self.vector(probe)), np.split(enrolled, range(AT_ONCE, len(enrolled), AT_ONCE))
+        distances = np.concatenate([np.linalg.norm(part - place, axis=1) for part in parts])
         apart = self.other_class(probe, gallery)
         return (
             closeness(distances + CLASS_PENALTY * apart) if self.of_flow else closeness(distances) + OTHER_CLASS * apart

@@ -28,6 +28,7 @@ from fingerdesk.runtime import Progress, in_parallel, no_progress
 __all__ = ["ImportLine", "Outcome", "import_folder", "import_record", "import_roster", "rehearse"]
 
 ROWS_AT_ONCE = 100
+READ_AHEAD = 30  # files; the next person's are read while this one's are searched for
 
 Enroll = Callable[[Applicant, list[Read]], Iterable[ImportLine]]
 
@@ -172,7 +173,7 @@ def _import(
         if len(applicant.sources) > MOST_PRINTS:
             words = tr("More than {0} images are filed under {1}. Is this the right folder?")
             raise FingerdeskError("too-many-prints", words.format(MOST_PRINTS, applicant.id))
-    reads = in_parallel(read, [source for applicant in applicants for source in applicant.sources])
+    reads = in_parallel(read, [source for applicant in applicants for source in applicant.sources], READ_AHEAD)
     done, total = 0, sum(len(applicant.sources) or 1 for applicant in applicants)
     with closing(reads):
         for group in _groups(applicants):

@@ -1,7 +1,7 @@
 """Settles how a folder's names are to be read, by checking each possible scheme against the prints."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
@@ -42,14 +42,17 @@ class FolderStudy:
         self.folder, self.read_options = folder, read_options
         self.schemes = possible_schemes(list(self.files.values()))
         self.read: dict[Path, Read] = {}  # kept for the import
-        paths, samples = self._compared(), {}
-        reads = in_parallel(lambda path: read_source(Source(str(path), path), read_options), paths)
+        self._fingers = _fingers_of(self._samples(progress))
+
+    def _samples(self, progress: Progress) -> Iterator[tuple[str, Sample]]:
+        """Those worth comparing, by name. The later are read while the earlier are compared."""
+        paths = self._compared()
+        reads = in_parallel(lambda path: read_source(Source(str(path), path), self.read_options), paths, RUN)
         for path, read in zip(paths, with_progress(reads, len(paths), progress), strict=True):
             if len(read.found) == 1:
                 self.read[path] = read
                 if isinstance(sample := read.found[0].reading, Sample) and not too_poor(sample):
-                    samples[self.files[path]] = sample
-        self._fingers = dict(zip(samples, _fingers_of(list(samples.values())), strict=True))
+                    yield self.files[path], sample
 
     def _compared(self) -> list[Path]:
         """Neighbours by folder, and neighbours by name whatever their folder."""
@@ -147,11 +150,15 @@ class FolderStudy:
         return Fit(len(labels), [name for name in labels if name in misfits], len(owned) < len(labels))
 
 
-def _fingers_of(samples: Sequence[Sample]) -> list[int]:
+def _fingers_of(named: Iterable[tuple[str, Sample]]) -> dict[str, int]:
     """A number for each one's finger. Neighbours mostly match, which saves comparing every pair."""
+    names: list[str] = []
+    samples: list[Sample] = []
     numbers: list[int] = []
-    least = threshold(len(samples))
-    for place, sample in enumerate(samples):
+    least = threshold(3 * RUN)
+    for place, (name, sample) in enumerate(named):
+        names.append(name)
+        samples.append(sample)
         if place and same_finger(sample, samples[place - 1]):
             numbers.append(numbers[-1])
             continue
@@ -160,4 +167,4 @@ def _fingers_of(samples: Sequence[Sample]) -> list[int]:
             numbers[other] for other in earlier if MATCHER.score(sample.template, samples[other].template) >= least
         }
         numbers = [place if number in alike else number for number in numbers] + [place]
-    return numbers
+    return dict(zip(names, numbers, strict=True))
