@@ -5,9 +5,10 @@ from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 
+import numpy as np
 import pytest
 
-from fingerdesk import Finger, FingerPrints, Sample
+from fingerdesk import Finger, FingerPrints, Print, Sample
 from fingerdesk.analysis.reading import to_print
 from fingerdesk.files.images import decode_scan, encode_image
 from fingerdesk.model.errors import FingerdeskError
@@ -71,3 +72,11 @@ def who(desk, finger):
     """The ID that a new touch of this finger is given, or else the decision."""
     verdict = desk.identify(sample(finger, 5), visit=False)
     return verdict.person.id if verdict.person else verdict.decision
+
+
+@cache
+def part_of(finger, touch, rows=(0, 420), columns=(0, 360)):
+    """A touch that shows only so much."""
+    image = np.full_like(pixels(finger, touch), 248)
+    image[slice(*rows), slice(*columns)] = pixels(finger, touch)[slice(*rows), slice(*columns)]
+    return Sample.of(Print(image), f"{finger}_{touch}")

@@ -31,10 +31,10 @@ class Network(nn.Module):
     def __init__(self) -> None:
         super().__init__()
         self.quarter = nn.Sequential(
-            conv(1, 16, 6, 2), nn.ReLU(), conv(16, 32, 4, 2), nn.ReLU(), conv(32, 32), nn.ReLU()
+            conv(2, 16, 6, 2), nn.ReLU(), conv(16, 32, 4, 2), nn.ReLU(), conv(32, 32), nn.ReLU()
         )
         self.eighth = nn.Sequential(conv(32, 64, 4, 2), nn.ReLU(), Residual(64))
-        self.sixteenth = nn.Sequential(conv(64, 96, 2, 2), nn.ReLU(), Residual(96, 2), conv(96, 64, 1))
+        self.sixteenth = nn.Sequential(conv(64, 96, 2, 2), nn.ReLU(), Residual(96, 2), Residual(96), conv(96, 64, 1))
         self.eighth_up = nn.Sequential(Residual(64), conv(64, 32, 1))
         self.head = nn.Sequential(Residual(32), conv(32, 32), nn.ReLU())
         self.outputs = nn.Conv2d(32, sum(HEADS.values()), 1)

@@ -4,10 +4,12 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
+import cv2
 import numpy as np
 from numpy.random import Generator
 
 from fingerdesk.analysis import analyse
+from fingerdesk.analysis.contrast import local_contrast
 from fingerdesk.analysis.reading import read_print
 from fingerdesk.evaluation import nbis
 from fingerdesk.evaluation.accuracy import labelled_fingers
@@ -18,6 +20,7 @@ from fingerdesk.model.prints import Array, Pixels, Print
 from fingerdesk.runtime import in_parallel
 from fingerdesk.synthetic.finger import grow_finger
 from fingerdesk.synthetic.impression import press
+from training.degrade import Wear, relief_of, ridge_depth
 
 FIRST_SEED = 100_000  # apart from the fingers of the demo and the tests
 
@@ -46,6 +49,21 @@ def a_part(pixels: Pixels, rng: Generator) -> Template:
     minutia = rng.choice(analysis.minutiae)
     top, left = (max(int(minutia[axis]) - side // 2, 0) for axis in "yx")
     return as_it_is(analysis.pixels[top : top + side, left : left + side].copy(), rng)
+
+
+def worn_out(pixels: Pixels, rng: Generator) -> Pixels:
+    """A hurried touch of the same finger: small, off centre and worn, often over a trace of its mirror image."""
+    skin, wear = analyse(Print(pixels)).skin, Wear(rng, pixels.shape)
+    relief, contact = relief_of(local_contrast(pixels)), cv2.blur(skin.astype(np.float32), (12, 12))
+    y, x = np.nonzero(skin)
+    shift = complex(x.mean() - skin.shape[1] / 2, y.mean() - skin.shape[0] / 2) + complex(*rng.normal(0, 40, 2))
+    ink = wear.press(relief, contact * wear.touch(rng.uniform(75, 140), shift))
+    trace = np.fliplr(wear.trace(relief, contact)) * ridge_depth(ink) * max(rng.uniform(-0.3, 0.35), 0)
+    return wear.scan(ink, trace, ridge_depth(ink)).pixels
+
+
+def worn(seed: int, then: Treatment = as_it_is) -> Treatment:
+    return lambda pixels, rng: then(worn_out(pixels, np.random.default_rng([seed, rng.integers(2**31)])), rng)
 
 
 def our_minutiae(pixels: Pixels, _: Generator) -> Template:

@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from fingerdesk.analysis.contrast import local_contrast
+from fingerdesk.analysis.ink import relative_ink
 from fingerdesk.analysis.mask import find_mask, textured_box
 from fingerdesk.analysis.minutiae import find_minutiae
 from fingerdesk.analysis.network import CELL, Maps, run_network
@@ -17,7 +18,7 @@ from fingerdesk.analysis.refusals import refuse_unless_one_finger
 from fingerdesk.analysis.singularities import Singularities, find_singularities
 from fingerdesk.model.prints import Array, Pattern, Pixels, Print
 
-ANALYSIS_VERSION = 1  # part of every template's version; raise it with any change that alters an Analysis
+ANALYSIS_VERSION = 2  # part of every template's version; raise it with any change that alters an Analysis
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,8 +72,9 @@ def analyse(print_: Print) -> Analysis:
     """Raises `UnusablePrint`, with the reason, unless the image holds one finger."""
     contrast = local_contrast(print_.pixels)
     rows, columns = textured_box(contrast)
-    maps = run_network(contrast[rows, columns])
-    mask = find_mask(maps, print_.pixels[rows, columns])
+    seen = contrast[rows, columns], relative_ink(print_.pixels)[rows, columns]
+    maps = run_network(*seen)
+    mask = find_mask(maps, *seen)
     minutiae = find_minutiae(maps, mask)
     refuse_unless_one_finger(maps, mask, minutiae)
     return Analysis(print_, complex(columns.start, rows.start), print_.pixels[rows, columns], maps, mask, minutiae)

@@ -3,16 +3,15 @@
 import cv2
 import numpy as np
 
-from fingerdesk.analysis.contrast import local_deviation
-from fingerdesk.analysis.network import CELL, SIZE_STEP, Maps
+from fingerdesk.analysis.network import SIZE_STEP, Maps
 from fingerdesk.language import tr
 from fingerdesk.model.errors import UnusablePrint
-from fingerdesk.model.prints import Array, Pixels
+from fingerdesk.model.prints import Array
 
 FAINTEST_TEXTURE = 0.13  # mean local contrast of a block; ridges about 3 grey levels deep
 LARGEST_TEXTURE = 2000 * 2000  # px², ten centimetres square
-RESIDUE_SHARE = 0.2  # of the finger's local deviation, below which ridges are residue
-FAINTEST_PRINT = 4  # grey levels of local deviation; anything fainter is residue alone
+TRACE_SHARE = 0.55  # of the darkest patch's ink
+FAINTEST_PRINT = 1 / 3  # mean local contrast; ridges about 12 grey levels deep
 SMALLEST_PATCH = 0.15  # of the largest; smaller patches are dirt or an earlier print
 
 
@@ -34,14 +33,17 @@ def textured_box(contrast: Array) -> tuple[slice, slice]:
     return slice(max(y - SIZE_STEP, 0), y + height + SIZE_STEP), slice(max(x - SIZE_STEP, 0), x + width + SIZE_STEP)
 
 
-def find_mask(maps: Maps, pixels: Pixels) -> Array:
-    """True for the cells on the finger. The network also finds earlier prints on the glass; they are fainter."""
-    foreground = maps.foreground > 0.5
-    if foreground.any():
-        strength = cv2.blur(cv2.resize(local_deviation(pixels), foreground.shape[::-1]), (7, 7))
-        strongest = np.percentile(strength[foreground], 90)
-        foreground &= (strength > RESIDUE_SHARE * strongest) & (strongest > FAINTEST_PRINT)
-    _, patches, statistics, _ = cv2.connectedComponentsWithStats(foreground.astype(np.uint8))
-    areas = statistics[:, cv2.CC_STAT_AREA] * CELL**2
-    areas[0] = 0  # the background
-    return np.asarray((areas > SMALLEST_PATCH * areas.max())[patches])
+def find_mask(maps: Maps, contrast: Array, ink: Array) -> Array:
+    """True for the cells on the finger. The network leaves out most traces; any other is a fainter patch."""
+    count, patches, statistics, _ = cv2.connectedComponentsWithStats((maps.foreground > 0.5).astype(np.uint8))
+    areas = statistics[:, cv2.CC_STAT_AREA]
+    if count == 1:
+        return np.zeros(patches.shape, bool)
+
+    def highest(picture: Array) -> Array:
+        cells = cv2.blur(cv2.resize(picture, patches.shape[::-1], interpolation=cv2.INTER_NEAREST), (7, 7))
+        return np.array([np.percentile(cells[patches == patch], 90) for patch in large])
+
+    large = np.flatnonzero(areas[1:] > SMALLEST_PATCH * areas[1:].max()) + 1
+    darkness, texture = highest(ink), highest(np.abs(contrast))
+    return np.isin(patches, large[(darkness > TRACE_SHARE * darkness.max()) & (texture > FAINTEST_PRINT)])

@@ -43,10 +43,12 @@ def _session() -> Any:
     return onnxruntime.InferenceSession(resource("network.onnx").read_bytes(), options, ["CPUExecutionProvider"])
 
 
-def run_network(contrast: Array) -> Maps:
-    """`contrast` is as `local_contrast` gives it."""
-    padding = [(0, -side % SIZE_STEP) for side in contrast.shape]
-    outputs = _session().run(None, {"image": np.pad(contrast, padding)[None, None]})
+def run_network(contrast: Array, ink: Array) -> Maps:
+    """On one part of a picture's `local_contrast` and `relative_ink`."""
+    height, width = contrast.shape
+    image = np.zeros((1, 2, height + -height % SIZE_STEP, width + -width % SIZE_STEP), np.float32)
+    image[0, 0, :height, :width], image[0, 1, :height, :width] = contrast, ink
+    outputs = _session().run(None, {"image": image})
     heat, offset, direction, bifurcation, foreground, orientation, period, ridges = (output[0] for output in outputs)
     rows, columns = heat.shape[1:]
     return Maps(

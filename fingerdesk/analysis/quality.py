@@ -1,13 +1,19 @@
-"""How much a print has to offer a matcher."""
+"""How likely a print is to be matched."""
+
+import json
+from functools import cache
 
 import numpy as np
 
 from fingerdesk.analysis.network import CELL, Maps
 from fingerdesk.model.prints import Array
+from fingerdesk.runtime import resource
 
 CLEAR_ORIENTATION = 0.7  # length of the flow vector where ridges can be followed
-AMPLE_AREA = 260 * 260  # px², a flat finger well pressed
-AMPLE_DETAIL = 20  # the minutiae's summed squared confidence; about 45 usual ones
+EVEN_ODDS, TENFOLD = (
+    25,
+    20,
+)  # the quality at which half of the mates are missed, and what makes the odds ten times better
 
 
 def ridge_clarity(maps: Maps, mask: Array) -> float:
@@ -15,9 +21,18 @@ def ridge_clarity(maps: Maps, mask: Array) -> float:
     return float(np.abs(maps.ridges[::2, ::2][mask]).mean())
 
 
+def merits(maps: Maps, mask: Array, minutiae: Array) -> Array:
+    """The ridges' clarity, the logs of their clear area and of the sure minutiae's number, and 1."""
+    area = (np.abs(maps.orientation[mask]) > CLEAR_ORIENTATION).sum() * CELL**2
+    return np.array([ridge_clarity(maps, mask), np.log1p(area), np.log1p((minutiae["confidence"] ** 2).sum()), 1])
+
+
+@cache
+def _weights() -> Array:
+    """From the `merits` to the log odds of matching a clean mate; fitted by training/fit_quality.py."""
+    return np.array(json.loads(resource("quality.json").read_text()))
+
+
 def quality(maps: Maps, mask: Array, minutiae: Array) -> int:
-    """0 to 100, from the ridges' clarity, their area and the number of sure minutiae."""
-    clarity = np.clip((ridge_clarity(maps, mask) - 0.3) / 0.5, 0, 1)
-    area = min((np.abs(maps.orientation[mask]) > CLEAR_ORIENTATION).sum() * CELL**2 / AMPLE_AREA, 1)
-    detail = min((minutiae["confidence"] ** 2).sum() / AMPLE_DETAIL, 1)
-    return round(100 * float(clarity * detail * np.sqrt(area)))
+    """0 to 100."""
+    return round(np.clip(EVEN_ODDS + TENFOLD * merits(maps, mask, minutiae) @ _weights() / np.log(10), 0, 100).item())

@@ -105,7 +105,7 @@ def enroll(
                 complain(f"{refusal.source}: {refusal.reason}")
     person, count = enrollment.person, len(enrollment.enrolled)
     words = tr("{0}: {1} enrolled, {2} in all.").format(person.label, count, len(person.impressions))
-    for correction in enrollment.corrections:
+    for correction in enrollment.remarks:
         complain(correction)
     report(as_json, words, **enrollment_reply(enrollment, refused))
     raise typer.Exit(bool(refused))

@@ -220,7 +220,7 @@ class Desk:
     ) -> Verdict:
         """Search everyone with the default matcher. A match is recorded as a visit.
 
-        `after` is the verdict on another finger of the same person. This one may settle its doubt, and is not a match
+        `after` is the verdict on the same person's touch before. This one may settle its doubt, and is not a match
         if that named somebody else.
         """
         earlier = [after] if after and after.person else []
@@ -236,9 +236,14 @@ class Desk:
             earlier.append(visits.identify(self._tidy, sample, k, doubt, earlier, Purpose(**purpose)))
             yield earlier[-1]
 
-    def verify(self, sample: Sample, person_id: Who, **purpose: Unpack[PurposeOptions]) -> Verdict:
-        """Check a claim to be this person, with the default matcher. A match is recorded as a visit."""
-        return visits.verify(self._tidy, sample, person_id, [], Purpose(**purpose))
+    def verify(
+        self, sample: Sample, person_id: Who, after: Verdict | None = None, **purpose: Unpack[PurposeOptions]
+    ) -> Verdict:
+        """Check a claim to be this person, with the default matcher. A match is recorded as a visit.
+
+        `after` is the verdict on their touch before, which fell short.
+        """
+        return visits.verify(self._tidy, sample, person_id, after, [], Purpose(**purpose))
 
     def check_in(
         self,

@@ -82,6 +82,7 @@ def person_reply(person: "Person", fields: Mapping[str, str], concerns: Sequence
         "photo": person.photo is not None,
         "impressions": len(person.impressions),
         "fingers": [finger.slug for finger in person.fingers],
+        "poor_fingers": [finger.slug for finger in person.poor_fingers],
         "consent": person.consent and person.consent.given,
         "flagged": [concern.other or person for concern in concerns if concern.flag],
         "review": [concern.code for concern in concerns],

@@ -44,3 +44,9 @@ def concerns(person: Person, people: Mapping[int, Person]) -> list[Concern]:
             listed = ", ".join(f"“{value}”" for value in values)
             found.append(Concern(detail, words.format(listed, detail.partition("/")[2])))
     return found
+
+
+def better_capture(person: Person) -> str:
+    """Empty unless a finger of theirs has only poor prints. That holds nobody up."""
+    fingers = ", ".join(finger.words for finger in person.poor_fingers)
+    return fingers and tr("Only poor prints are enrolled ({0}). Take better ones when you can.").format(fingers)

@@ -57,6 +57,7 @@ class Impression(NamedTuple):
     digest: str  # of the pixels, to know the same image again
     reader: str = ""  # its key; empty for a file
     kind: str = ImpressionKind.PLAIN
+    poor: bool = False  # it was enrolled only because it matched another
 
 
 class Photo(NamedTuple):
@@ -166,6 +167,13 @@ class Person:
     @property
     def fingers(self) -> list[Finger]:
         return sorted({impression.finger for impression in self.impressions})
+
+    @property
+    def poor_fingers(self) -> list[Finger]:
+        """Those that want a better capture."""
+        return sorted(
+            {one.finger for one in self.impressions} - {one.finger for one in self.impressions if not one.poor}
+        )
 
     @property
     def own_records(self) -> tuple[int, ...]:

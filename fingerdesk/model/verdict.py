@@ -38,6 +38,11 @@ class Ground(StrEnum):
         Decision.MATCH,
         translatable("The two fingers together match this person and nobody else."),
     )
+    TWO_TOUCHES = (
+        "two-touches",
+        Decision.MATCH,
+        translatable("The two touches together match this person. Chance likeness: {0}."),
+    )
     CLAIM_MATCHES = "claim-matches", Decision.MATCH, translatable("Matches the person claimed. Chance likeness: {0}.")
     SEVERAL_MATCHES = (
         "several-matches",
@@ -66,6 +71,9 @@ class Ground(StrEnum):
         Decision.NO_MATCH,
         translatable("The print matches none of this person's enrolled fingers."),
     )
+
+
+TOO_LOW = Ground.NEAR_MATCH, Ground.NOBODY, Ground.NEAR_CLAIM, Ground.NOT_CLAIMED
 
 
 @dataclass(frozen=True)
@@ -118,8 +126,14 @@ class Verdict:
 
     @property
     def awaits_second_finger(self) -> bool:
-        doubtful = self.code in (Ground.SEVERAL_MATCHES, Ground.NEAR_MATCH)
-        return doubtful and 0 <= time() - self.reached < SECOND_FINGER_WAIT
+        return self._is_recent(Ground.SEVERAL_MATCHES, Ground.NEAR_MATCH)
+
+    @property
+    def awaits_second_touch(self) -> bool:
+        return self._is_recent(*TOO_LOW)
+
+    def _is_recent(self, *grounds: Ground) -> bool:
+        return self.code in grounds and 0 <= time() - self.reached < SECOND_FINGER_WAIT
 
 
 def decide(scores: Sequence[float], threshold: float, margin: float) -> Ground:
@@ -132,7 +146,7 @@ def decide(scores: Sequence[float], threshold: float, margin: float) -> Ground:
 def verdict_on(ground: Ground, finalists: Sequence[Person], poll: CandidateList, probe: bytes, chance: str) -> Verdict:
     """The one way to a match: a flagged record is never a plain match, by any of its fingers."""
     flags = [flag for person in finalists for flag in person.flags]
-    if flags and ground in (Ground.ONE_MATCH, Ground.TWO_FINGERS, Ground.CLAIM_MATCHES, Ground.SEVERAL_MATCHES):
+    if flags and (ground.decision is Decision.MATCH or ground is Ground.SEVERAL_MATCHES):
         ground, chance = Ground.FLAGGED, flag_words(flags[0].kind)
     reason = tr(ground.phrase).format(chance)
     if ground.decision is Decision.MATCH:

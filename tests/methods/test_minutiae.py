@@ -90,6 +90,6 @@ def test_a_score_is_put_in_words_no_finer_than_it_is_known():
     assert [in_words(score) for score in (0, 33, 65, 200)] == [
         "about 1 in 1",
         "about 1 in 2,000",
-        "under 1 in a million",
-        "far under 1 in a million",
+        "under 1 in 100,000",
+        "under 1 in 100,000",
     ]

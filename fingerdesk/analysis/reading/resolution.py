@@ -6,6 +6,7 @@ import numpy as np
 
 from fingerdesk.analysis import analyse
 from fingerdesk.analysis.contrast import local_contrast
+from fingerdesk.analysis.ink import relative_ink
 from fingerdesk.analysis.mask import find_mask
 from fingerdesk.analysis.network import CELL, run_network
 from fingerdesk.analysis.quality import ridge_clarity
@@ -112,6 +113,7 @@ def _seen(pixels: Pixels, dpi: tuple[float, float]) -> _Seen:
         if error.code != "several-prints":
             return _Seen()
         top, left = (max(side - WINDOW, 0) // 2 for side in pixels.shape)
-        maps = run_network(local_contrast(middle := pixels[top : top + WINDOW, left : left + WINDOW]))
-        mask, area = find_mask(maps, middle), 0
+        middle = pixels[top : top + WINDOW, left : left + WINDOW]
+        maps = run_network(*(seen := (local_contrast(middle), relative_ink(middle, several=True))))
+        mask, area = find_mask(maps, *seen), 0
     return _Seen(ridge_clarity(maps, mask), area, float(np.median(maps.period[mask]))) if mask.any() else _Seen()

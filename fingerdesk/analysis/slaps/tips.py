@@ -6,6 +6,7 @@ import cv2
 import numpy as np
 
 from fingerdesk.analysis.contrast import local_contrast
+from fingerdesk.analysis.ink import relative_ink
 from fingerdesk.analysis.network import CELL, Maps, run_network
 from fingerdesk.analysis.pose import find_pose
 from fingerdesk.analysis.refusals import bend
@@ -51,10 +52,11 @@ def find_tips(pixels: Pixels) -> list[Tip]:
 
 def _skin(pixels: Pixels) -> tuple[Array, Array]:
     """The cells with clear ridges, and the ridges' orientation."""
-    contrast, strips = local_contrast(pixels), []
+    contrast, ink, strips = local_contrast(pixels), relative_ink(pixels, several=True), []
     for top in range(0, len(pixels), STRIP):
         above = min(top, OVERLAP)
-        maps = run_network(contrast[top - above : top + STRIP + OVERLAP])
+        rows = slice(top - above, top + STRIP + OVERLAP)
+        maps = run_network(contrast[rows], ink[rows])
         kept = slice(above // CELL, (above + STRIP) // CELL)
         strips.append((_clear(maps)[kept], maps.orientation[kept]))
     skin, orientation = map(np.vstack, zip(*strips, strict=True))

@@ -2,18 +2,28 @@
 
 from dataclasses import dataclass, field, replace
 
+from fingerdesk.analysis.coverage import least_covered
 from fingerdesk.desk.enrollment.touches import MOST_IMPRESSIONS, FingerPrints, same_finger, too_poor
 from fingerdesk.language import capitalized, tr
 from fingerdesk.methods import MATCHER
 from fingerdesk.methods.minutiae.scale import LOWEST_THRESHOLD
-from fingerdesk.methods.sample import Sample
+from fingerdesk.methods.sample import Refusal, Sample
 from fingerdesk.model.errors import FingerdeskError
 from fingerdesk.model.prints import Finger
 from fingerdesk.model.records import BiometricException
 
 DEFAULT_FINGERS = Finger.RIGHT_INDEX, Finger.LEFT_INDEX
 IMPRESSIONS_WANTED = 3
+ADVICE_TRIES = 2  # poor touches of a finger that are answered with advice, before matching ones will do
 SPARE_FINGERS = [Finger(number) for number in (2, 7, 3, 8, 1, 6, 4, 9, 5, 10)]  # index, middle, thumb, ring, little
+
+
+class HeldBack(FingerdeskError):
+    """A poor touch is not taken, but `draft` remembers it."""
+
+    def __init__(self, fault: Refusal, draft: "EnrollmentDraft") -> None:
+        super().__init__(fault.code, fault.reason)
+        self.draft = draft
 
 
 @dataclass(frozen=True)
@@ -23,6 +33,7 @@ class EnrollmentDraft:
     touches: dict[Finger, tuple[Sample, ...]] = field(default_factory=lambda: dict.fromkeys(DEFAULT_FINGERS, ()))
     finger: Finger | None = DEFAULT_FINGERS[0]  # the one to take next; None when all are taken
     exceptions: tuple[BiometricException, ...] = ()
+    held: tuple[tuple[Finger, Sample], ...] = ()  # poor touches that were answered with advice
 
     @property
     def fingers(self) -> list[FingerPrints]:
@@ -41,7 +52,7 @@ class EnrollmentDraft:
         if not taken:
             return self
         finger = self.finger if self.finger in taken else taken[-1]
-        return replace(self, touches=self.touches | {finger: ()}, finger=finger)
+        return replace(self, touches=self.touches | {finger: ()}, finger=finger, held=())
 
     def excepting(self, reason: str) -> "EnrollmentDraft":
         """Record why the finger that is due gives no print, and offer another in its place."""
@@ -67,9 +78,15 @@ class EnrollmentDraft:
                     raise FingerdeskError("finger-needed", tr("Open the slap again, and name the finger in each box."))
                 draft = (draft.choosing(one.finger) if draft.touches else draft).adding(one)
             except FingerdeskError as error:
+                draft = replace(draft, held=error.draft.held) if isinstance(error, HeldBack) else draft
                 faults.append(f"{capitalized(one.finger.words)}: {error}")
         taken = {finger: samples for finger, samples in draft.touches.items() if samples}
-        return self if draft is self else replace(draft, touches=taken, finger=None), list(dict.fromkeys(faults))
+        after = (
+            replace(self, held=draft.held)
+            if draft.fingers == self.fingers
+            else replace(draft, touches=taken, finger=None)
+        )
+        return after, list(dict.fromkeys(faults))
 
     def adding(self, sample: Sample) -> "EnrollmentDraft":
         """Raises, with advice, if the touch is not a new impression of the finger that is due."""
@@ -79,27 +96,38 @@ class EnrollmentDraft:
             raise FingerdeskError(
                 "too-many-impressions", tr("All the impressions are taken. Save, or choose another finger.")
             )
+        self._refuse_repeat(sample, self.finger)
+        earlier, new = self.touches[self.finger], [sample]
+        linked = any(same_finger(sample, other) for other in earlier)
         if fault := too_poor(sample):
-            raise FingerdeskError(fault.code, fault.reason)
-        earlier = self.touches[self.finger]
-        for finger, samples in self.touches.items():
-            for other in samples:
-                if other.digest == sample.digest:
-                    raise FingerdeskError(
-                        "repeated-image", tr("That image is already taken. Each impression must be a new touch.")
-                    )
-                if finger != self.finger and MATCHER.score(sample.template, other.template) >= LOWEST_THRESHOLD:
-                    raise FingerdeskError(
-                        "same-finger-twice",
-                        tr("That is the {0} finger again. Use the {1} finger.").format(finger.words, self.finger.words),
-                    )
-        if earlier and not any(same_finger(sample, other) for other in earlier):
+            held = [other for finger, other in self.held if finger == self.finger]
+            new = [*(other for other in held if other not in earlier and same_finger(sample, other)), sample]
+            if len(held) < ADVICE_TRIES or not (linked if earlier else len(new) > 1):
+                raise HeldBack(fault, replace(self, held=(*self.held, (self.finger, sample))[-MOST_IMPRESSIONS:]))
+        elif earlier and not linked:
             raise FingerdeskError(
                 "impressions-differ",
                 tr("That does not match the earlier touches. Use the {0} finger, or retake it.").format(
                     self.finger.words
                 ),
             )
-        touches = self.touches | {self.finger: (*earlier, sample)}
+        touches = self.touches | {self.finger: (*earlier, *new)}
         due = (finger for finger in (self.finger, *touches) if len(touches[finger]) < IMPRESSIONS_WANTED)
         return replace(self, touches=touches, finger=next(due, None))
+
+    def _refuse_repeat(self, sample: Sample, due: Finger) -> None:
+        taken = [(finger, other) for finger, samples in self.touches.items() for other in samples]
+        if any(other.digest == sample.digest for _, other in (*taken, *(one for one in self.held if one[0] == due))):
+            raise FingerdeskError(
+                "repeated-image", tr("That image is already taken. Each impression must be a new touch.")
+            )
+        for finger, other in taken:
+            if finger != due and MATCHER.score(sample.template, other.template) >= LOWEST_THRESHOLD:
+                words = tr("That is the {0} finger again. Use the {1} finger.")
+                raise FingerdeskError("same-finger-twice", words.format(finger.words, due.words))
+
+    @property
+    def guidance(self) -> str:
+        """How to lay the finger that is due, so that its touches cover it; empty before the first."""
+        analyses = [one.analysis for one in self.touches[self.finger] if one.analysis] if self.finger else []
+        return str(least_covered(analyses)) if analyses else ""

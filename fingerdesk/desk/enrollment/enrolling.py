@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import TypedDict
 
 from fingerdesk.desk.enrollment.retaking import NewPrints, retaken
-from fingerdesk.desk.enrollment.touches import FingerPrints, sound_touches
+from fingerdesk.desk.enrollment.touches import FingerPrints, is_poor, sound_touches
 from fingerdesk.desk.ledger.ledger import Ledger
 from fingerdesk.desk.ledger.saving import Proposal, define, save
 from fingerdesk.desk.records.parts import answering, field_values, kept_photo, on_own_records, photographing, removing
@@ -13,6 +13,7 @@ from fingerdesk.files.photos import PhotoSource
 from fingerdesk.language import tr
 from fingerdesk.methods.sample import Refusal, Sample
 from fingerdesk.model.actions import Action
+from fingerdesk.model.concerns import better_capture
 from fingerdesk.model.history.changes import Detail, Values, combined
 from fingerdesk.model.history.record import described
 from fingerdesk.model.prints import Finger
@@ -52,6 +53,10 @@ class Enrollment:
         words = tr("The prints given as the {0} match the record's {1}, and were filed there.")
         return [words.format(given.words, filed.words) for given, filed in self.corrected.items()]
 
+    @property
+    def remarks(self) -> list[str]:
+        return [*self.corrections, *filter(None, [better_capture(self.person) if self.enrolled else ""])]
+
 
 def enroll(
     ledger: Ledger, person_id: str, name: str, fingers: Sequence[FingerPrints], options: EnrollmentOptions
@@ -60,7 +65,7 @@ def enroll(
     sound, refused = sound_touches(fingers)
     photo = kept_photo(options.get("photo"))
     groups = [
-        {Impression(new_key(), 0, finger, time, s.dpi, s.digest, s.reader, s.kind): s for s in samples}
+        {Impression(new_key(), 0, finger, time, s.dpi, s.digest, s.reader, s.kind, is_poor(s)): s for s in samples}
         for finger, samples in sound
     ]
     given = {one.key: one.finger for group in groups for one in group}

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 from typing import Any
 
-from fingerdesk.desk.enrollment.draft import EnrollmentDraft
+from fingerdesk.desk.enrollment.draft import EnrollmentDraft, HeldBack
 from fingerdesk.desk.enrollment.enrolling import Enrollment, EnrollmentOptions, enroll
 from fingerdesk.desk.ledger.ledger import Ledger
 from fingerdesk.language import tr
@@ -113,7 +113,11 @@ class EnrollmentSession:
     def touch(self, sample: Sample, person_id: str) -> EnrollmentDraft:
         """Somebody else's finger is found at once, and is not taken."""
         is_slap = sample.others or sample.finger
-        draft, faults = self.draft.adding_slap(sample) if is_slap else (self.draft.adding(sample), [])
+        try:
+            draft, faults = self.draft.adding_slap(sample) if is_slap else (self.draft.adding(sample), [])
+        except HeldBack as held:
+            self.draft = held.draft
+            raise
         fingers = sample.fingers
         with self._ledger.reading() as people:
             holder = people.by_id.get(clean_id(person_id)) if person_id.strip() else None

@@ -24,9 +24,13 @@ class FingerPrints(NamedTuple):
     samples: Sequence[Sample]
 
 
+def is_poor(sample: Sample) -> bool:
+    return sample.analysis is not None and sample.analysis.quality < LEAST_QUALITY
+
+
 def too_poor(sample: Sample) -> Refusal | None:
-    """Why a print is held back, with what to change."""
-    if sample.analysis is None or sample.analysis.quality >= LEAST_QUALITY:
+    """Why a print is not enough by itself, with what to change."""
+    if sample.analysis is None or not is_poor(sample):
         return None
     advice = advise(sample.analysis)
     words = tr("The print is too poor to enroll. {0}").format(Advice.WORN if advice is Advice.GOOD else advice)
@@ -39,7 +43,7 @@ def same_finger(a: Sample, b: Sample) -> bool:
 
 
 def sound_touches(fingers: Sequence[FingerPrints]) -> tuple[list[FingerPrints], list[Refusal]]:
-    """Without those that are poor, or that do not match their finger's others, however they were grouped."""
+    """Without those that do not match their finger's others, however grouped. A poor one cannot stand alone."""
     groups: dict[tuple[Finger, int], list[Sample]] = {}  # unnamed fingers are told apart by their places
     for place, prints in enumerate(fingers):
         groups.setdefault((prints.finger, 0 if prints.finger else place), []).extend(prints.samples)
@@ -49,13 +53,11 @@ def sound_touches(fingers: Sequence[FingerPrints]) -> tuple[list[FingerPrints], 
         if len(samples) > MOST_IMPRESSIONS:
             words = tr("At most {0} impressions of a finger can be enrolled at a time.")
             raise FingerdeskError("too-many-impressions", words.format(MOST_IMPRESSIONS))
-        faults = {sample: too_poor(sample) for sample in samples}
-        kept.update(group := _largest_group(sample for sample in samples if not faults[sample]))
+        kept.update(group := _largest_group(samples))
+        faults = {sample: too_poor(sample) for sample in samples if sample not in group}
         poor += [fault for fault in faults.values() if fault]
         mismatch = tr("It does not match the other impressions of this finger.")
-        mismatched += [
-            Refusal(s.source, "impressions-differ", mismatch) for s in samples if s not in group and not faults[s]
-        ]
+        mismatched += [Refusal(s.source, "impressions-differ", mismatch) for s, fault in faults.items() if not fault]
     if mismatched and not kept:
         words = tr("The impressions do not match each other. Take them again, all from one finger.")
         raise FingerdeskError("impressions-differ", words)
@@ -67,14 +69,20 @@ def sound_touches(fingers: Sequence[FingerPrints]) -> tuple[list[FingerPrints], 
 
 
 def _largest_group(samples: Iterable[Sample]) -> list[Sample]:
-    """Of impressions that are linked by matches; none where two groups tie."""
+    """Of impressions that are linked by matches. Sound ones count first; it is empty where two groups tie."""
     groups: list[list[Sample]] = []
     for sample in samples:
         linked = [group for group in groups if any(same_finger(sample, other) for other in group)]
         groups = [group for group in groups if group not in linked]
         groups.append([*(other for group in linked for other in group), sample])
-    first, second, *_ = sorted([*groups, [], []], key=len, reverse=True)
-    return first if len(first) > len(second) else []
+    first, second, *_ = sorted([*groups, [], []], key=_weight, reverse=True)
+    return first if _weight(first) > _weight(second) else []
+
+
+def _weight(group: list[Sample]) -> tuple[int, int]:
+    """A copy of an image does not bear it out."""
+    touches = len({sample.digest for sample in group})
+    return sum(not is_poor(sample) for sample in group), touches if touches > 1 else 0
 
 
 def _check_names(fingers: Sequence[FingerPrints]) -> None:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from fingerdesk.analysis import analyse
 from fingerdesk.analysis.reading import read_part, to_print
 from fingerdesk.analysis.slaps import Segmentation, segment
-from fingerdesk.desk.enrollment.touches import FingerPrints, same_finger, too_poor
+from fingerdesk.desk.enrollment.touches import FingerPrints, is_poor, same_finger
 from fingerdesk.files.contents import AS_FOUND, NO_IMAGE, Contents, File, Part, ReadOptions, only_part, read_contents
 from fingerdesk.files.images import Scan
 from fingerdesk.files.minutiae.view import MinutiaeView
@@ -168,7 +168,7 @@ def _sequence_checked(found: list[Found]) -> list[Found]:
 
     samples = [one.reading for one in found if isinstance(one.reading, Sample)]
     rolled = {
-        one.finger: one for one in samples if one.finger and one.kind is ImpressionKind.ROLLED and not too_poor(one)
+        one.finger: one for one in samples if one.finger and one.kind is ImpressionKind.ROLLED and not is_poor(one)
     }
     return list(map(checked, found))
 

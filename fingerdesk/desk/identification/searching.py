@@ -12,10 +12,25 @@ from fingerdesk.methods.sample import Sample
 from fingerdesk.methods.vote import DEFAULT_K, Ranking
 from fingerdesk.model.errors import FingerdeskError
 from fingerdesk.model.records import Person
-from fingerdesk.model.verdict import NOBODY, Candidate, CandidateList, Decision, Ground, Verdict, decide, verdict_on
+from fingerdesk.model.verdict import (
+    NOBODY,
+    TOO_LOW,
+    Candidate,
+    CandidateList,
+    Decision,
+    Ground,
+    Verdict,
+    decide,
+    verdict_on,
+)
 from fingerdesk.search.people import searched
 
 MOST_FINALISTS = 5
+ABOUT_A_CLAIM = {
+    Ground.ONE_MATCH: Ground.CLAIM_MATCHES,
+    Ground.NEAR_MATCH: Ground.NEAR_CLAIM,
+    Ground.NOBODY: Ground.NOT_CLAIMED,
+}
 
 
 def search(ledger: Ledger, sample: Sample, k: int, doubt: Verdict | None, earlier: Sequence[Verdict]) -> Verdict:
@@ -55,13 +70,12 @@ def _search_finger(
 ) -> Verdict:
     """Each of a slap's `tries` is one more chance to name a stranger, so the threshold allows for them."""
     gallery = ledger.galleries.of(MATCHER)
-    nearest, poll = _nearest(ledger, sample, gallery, k)
     least = threshold(len(gallery) * tries)
-    ground = decide([candidate.score for candidate in nearest], least, REVIEW_MARGIN)
-    floor = least if ground is Ground.ONE_MATCH else least - REVIEW_MARGIN
+    ground, nearest, poll = _judged(ledger, sample, gallery, k, tries, doubt)
+    floor = least if ground.decision is Decision.MATCH else least - REVIEW_MARGIN
     finalists = [candidate.person for candidate in nearest if candidate.score >= floor]
     if (
-        ground is not Ground.ONE_MATCH
+        ground.decision is not Decision.MATCH
         and doubt
         and (person := _settle(ledger, sample, doubt))
         and all(candidate.score < least for candidate in nearest if candidate.person.key != person.key)
@@ -100,29 +114,42 @@ def _settle(ledger: Ledger, second: Sample, first: Verdict) -> Person | None:
     return supported[0] if len(supported) == 1 else None
 
 
-def check_claim(ledger: Ledger, sample: Sample, person: Person) -> Verdict:
+def check_claim(ledger: Ledger, sample: Sample, person: Person, doubt: Verdict | None) -> Verdict:
     gallery = ledger.galleries.of(MATCHER).of_person(person.key)
     if not len(gallery):
         raise FingerdeskError("no-prints", tr("{0} has no prints enrolled.").format(person.label))
-    least = threshold(len(gallery) * len(sample.fingers))
     fingers = sample.fingers
-    return _of_all(fingers, [_check_finger(ledger, finger, person, gallery, least) for finger in fingers])
+    return _of_all(fingers, [_check_finger(ledger, finger, person, gallery, len(fingers), doubt) for finger in fingers])
 
 
-def _check_finger(ledger: Ledger, sample: Sample, person: Person, gallery: Gallery, least: float) -> Verdict:
-    (claimed,), poll = _nearest(ledger, sample, gallery, DEFAULT_K)
-    ground = {Ground.ONE_MATCH: Ground.CLAIM_MATCHES, Ground.NEAR_MATCH: Ground.NEAR_CLAIM}.get(
-        decide([claimed.score], least, REVIEW_MARGIN), Ground.NOT_CLAIMED
-    )
+def _check_finger(
+    ledger: Ledger, sample: Sample, person: Person, gallery: Gallery, tries: int, doubt: Verdict | None
+) -> Verdict:
+    ground, (claimed,), poll = _judged(ledger, sample, gallery, DEFAULT_K, tries, doubt)
+    ground = ABOUT_A_CLAIM.get(ground, ground)
     finalists = [] if ground is Ground.NOT_CLAIMED else [person]
     return verdict_on(ground, finalists, poll, sample.template.detail, in_words(claimed.score))
 
 
-def _nearest(ledger: Ledger, sample: Sample, gallery: Gallery, k: int) -> tuple[list[Candidate], CandidateList]:
+def _judged(
+    ledger: Ledger, sample: Sample, gallery: Gallery, k: int, tries: int, doubt: Verdict | None
+) -> tuple[Ground, list[Candidate], CandidateList]:
+    """A touch that falls short is laid together with the one before, if that was this finger and fell short too."""
+    nearest, poll = _nearest(ledger, sample.template, gallery, k)
+    ground = decide([candidate.score for candidate in nearest], threshold(len(gallery) * tries), REVIEW_MARGIN)
+    first = doubt.probe if doubt and doubt.awaits_second_touch and ground in TOO_LOW else b""
+    if first != sample.template.detail and (both := MATCHER.combined(sample.template, Template(b"", first))):
+        together = _nearest(ledger, both, gallery, k)
+        if decide([one.score for one in together[0]], threshold(2 * len(gallery) * tries), 0) is Ground.ONE_MATCH:
+            return Ground.TWO_TOUCHES, *together
+    return ground, nearest, poll
+
+
+def _nearest(ledger: Ledger, probe: Template, gallery: Gallery, k: int) -> tuple[list[Candidate], CandidateList]:
     """The nearest persons, whatever k is, and the vote of the k nearest."""
     if not len(gallery):
         return [], NOBODY
-    ranking = MATCHER.rank(sample.template, gallery, max(k, MOST_FINALISTS))
+    ranking = MATCHER.rank(probe, gallery, max(k, MOST_FINALISTS))
     return named(ledger, ranking).candidates[:MOST_FINALISTS], named(ledger, ranking.narrowed(k))
 
 

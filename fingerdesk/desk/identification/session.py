@@ -24,10 +24,10 @@ class IdentificationSession:
         same = last is sample and verdict and verdict.ruling and event and verdict.ruling.event.key == event.key
         earlier = [verdict] if same and verdict else []
         if claim.strip():
-            verdict = verify(self._ledger, sample, claim, earlier, purpose)
+            verdict = verify(self._ledger, sample, claim, doubt, earlier, purpose)
         else:
-            self._doubt = verdict = identify(self._ledger, sample, k, doubt, earlier, purpose)
-        self._last = sample, verdict
+            verdict = identify(self._ledger, sample, k, doubt, earlier, purpose)
+        self._doubt, self._last = verdict, (sample, verdict)
         return verdict
 
     def forget(self) -> None:

@@ -30,10 +30,12 @@ def identify(
         return _audited(ledger, verdict, Action.DOUBTFUL if verdict.finalists else Action.NO_MATCH, verdict.finalists)
 
 
-def verify(ledger: Ledger, sample: Sample, who: Who, earlier: Sequence[Verdict], purpose: Purpose) -> Verdict:
+def verify(
+    ledger: Ledger, sample: Sample, who: Who, doubt: Verdict | None, earlier: Sequence[Verdict], purpose: Purpose
+) -> Verdict:
     with ledger.reading():
         open_event(ledger, purpose)
-        verdict = check_claim(ledger, sample, person := ledger.find(who))
+        verdict = check_claim(ledger, sample, person := ledger.find(who), doubt)
         if verdict.person:
             return _visited(ledger, verdict, person, How.VERIFIED, sample, earlier, purpose)
         if verdict.code == Ground.NOT_CLAIMED and purpose.event:

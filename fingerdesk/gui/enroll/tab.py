@@ -250,7 +250,8 @@ class EnrollTab(QWidget):
             finger_name(draft.finger), count + 1, max(IMPRESSIONS_WANTED, count + 1)
         )
         first = tr("Put it on the reader, or drop image files. Click another finger to take that one.")
-        self.banner.announce("neutral", "fingerprint", title, tr("Lift it, and put it down again.") if count else first)
+        again = draft.guidance or tr("Lift it, and put it down again.")
+        self.banner.announce("neutral", "fingerprint", title, again if count else first)
 
     def _rating(self, sample: Sample) -> str:
         return tr("quality {0}").format(sample.quality) if sample.analysis else tr("template")
@@ -346,6 +347,6 @@ class EnrollTab(QWidget):
         self._start_over()
         title = tr("Saved: {0}").format(person_name(enrollment.person))
         count = tr("Impressions enrolled: {0}.").format(len(enrollment.enrolled))
-        detail = " ".join([count, *enrollment.corrections, tr("Type the next person's ID.")])
+        detail = " ".join([count, *enrollment.remarks, tr("Type the next person's ID.")])
         self.banner.announce("good", "check-circle", title, detail)
         self._workspace.reload_people()

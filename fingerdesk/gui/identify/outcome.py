@@ -11,6 +11,7 @@ from fingerdesk.gui.widgets.labels import fields_in_words, last_seen, person_nam
 from fingerdesk.gui.widgets.parts import Banner, column, row
 from fingerdesk.gui.workspace import Workspace
 from fingerdesk.language import tr
+from fingerdesk.model.concerns import better_capture
 from fingerdesk.model.events import Ruling
 from fingerdesk.model.records import Person
 from fingerdesk.model.verdict import Decision, Ground, Verdict
@@ -48,7 +49,7 @@ def announcement_of(
         return _without_a_name(verdict)
     shown = fields_in_words(fields or {})
     sentences = [verdict.reason, "" if at_event else last_seen(verdict.last_visit), verdict.unrecorded_words]
-    detail = "\n".join(filter(None, [shown, " ".join(filter(None, sentences))]))
+    detail = "\n".join(filter(None, [shown, " ".join(filter(None, [*sentences, better_capture(person)]))]))
     brief = "\n".join(filter(None, [shown, *sentences[1:]]))
     tone, icon_name = (
         ("warning", "content-save-alert")

@@ -139,6 +139,8 @@ class PeopleTab(QWidget):
             return tr("Look: ID like another's") if person.conflicts[0].other else tr("Look: desks disagree")
         if person.consent and person.has_refused:
             return tr("Withdrew consent") if person.consent.withdrawn else tr("Refused consent")
+        if person.poor_fingers:
+            return tr("Better prints wanted")
         return "" if person.impressions else tr("No prints")
 
     def _filter(self) -> None:

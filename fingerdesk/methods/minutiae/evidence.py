@@ -4,15 +4,14 @@ import numpy as np
 
 from fingerdesk.methods.minutiae.field import (
     CLARITY,
-    FIRST_SAMPLE,
     HALF_TURN,
     NORMAL,
     PERIOD,
-    PERIOD_UNIT,
     PHASE,
-    STEP,
     TURN,
     locate,
+    phase_at,
+    sample_places,
 )
 from fingerdesk.methods.minutiae.template import MinutiaeTemplate
 from fingerdesk.methods.minutiae.warp import warp
@@ -27,16 +26,20 @@ EVIDENCE = [
     "kinds",  # share of pairs that join an ending to a bifurcation
     "missed",  # share of minutiae that the other print lacks, though it shows their skin
     "minutiae",  # log of the two counts' product; more give more chances to fit
-    "area",  # log of the overlap
+    "area",  # log of the clear overlap
     "bend",  # mean difference of the ridges' direction in the overlap
     "spacing",  # and of their period
     "in_step",  # how well ridge lies on ridge, or on valley where one print is a negative
     "steady",  # how little that changes from place to place, which forgives an imperfect warp
     "in_step_area",  # the last two, times the overlap's root
     "steady_area",
+    "overlap",  # log of all of it, clear or not
+    "curve",  # how much its ridges turn; straight ones agree by chance
+    "clash",  # share of it in which the ridges cross
 ]
 EVIDENCE_COUNT = len(EVIDENCE)
 MINUTIAE_EVIDENCE = EVIDENCE.index("area")  # those from there on need both images
+CLASH = 0.35  # the sine of an angle between ridges
 
 
 @compiled
@@ -83,10 +86,11 @@ def _unpaired(a: MinutiaeTemplate, b: MinutiaeTemplate, pairs: Array) -> float:
 @compiled
 def ridge_evidence(a: MinutiaeTemplate, b: MinutiaeTemplate, pairs: Array) -> Array:
     rows, columns = np.nonzero(a.field[:, :, CLARITY])
-    places, turns = warp(a, b, pairs, (STEP * (columns + 1j * rows) + FIRST_SAMPLE * (1 + 1j)).astype(np.complex64))
+    places, turns = warp(a, b, pairs, sample_places(rows, columns))
     shifts = np.zeros((a.field.shape[0] + 2, a.field.shape[1] + 2), np.complex64)  # weighted phase differences
     weights = np.zeros(shifts.shape, np.float32)
-    bend = spacing = 0.0
+    bend = spacing = clash = overlap = 0.0
+    heading = 0j
     for k in range(len(places)):
         row, column = locate(b.field, places[k])
         if row < 0:
@@ -95,12 +99,13 @@ def ridge_evidence(a: MinutiaeTemplate, b: MinutiaeTemplate, pairs: Array) -> Ar
         weight = np.float32(here[CLARITY]) * np.float32(there[CLARITY]) / 255**2
         normal = HALF_TURN[there[NORMAL]]
         crossing = HALF_TURN[here[NORMAL]] * turns[k] * normal.conjugate()
-        gap = places[k] - complex(STEP * column + FIRST_SAMPLE, STEP * row + FIRST_SAMPLE)
-        phase = there[PHASE] + 256 * (gap * normal.conjugate()).real / (there[PERIOD] * PERIOD_UNIT)
+        phase = phase_at(b.field, row, column, places[k])
         shift = here[PHASE] - (phase if crossing.real > 0 else -phase)
         shifts[rows[k], columns[k]] = weight * TURN[round(shift) & 255]
         weights[rows[k], columns[k]] = weight
         bend += float(weight * min(abs(crossing.imag), 0.5))
+        overlap, heading = overlap + 1, heading + weight * normal * normal
+        clash += float(weight) * (abs(crossing.imag) > CLASH)
         spacing += float(weight) * abs(float(here[PERIOD]) - there[PERIOD]) / (float(here[PERIOD]) + there[PERIOD])
     steady = neighbours = 0.0
     for k in range(len(places)):
@@ -120,5 +125,8 @@ def ridge_evidence(a: MinutiaeTemplate, b: MinutiaeTemplate, pairs: Array) -> Ar
             steady,
             in_step * np.sqrt(area),
             steady * np.sqrt(area),
+            np.log(overlap + 10),
+            1 - abs(heading) / (area + 1),
+            clash / (area + 10),
         ]
     )

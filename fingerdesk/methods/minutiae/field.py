@@ -38,7 +38,7 @@ def ridge_field(maps: Maps, mask: Array) -> Array:
 def guessed_field(points: Array, directions: Array) -> Array:
     """For minutiae without an image: skin is their hull, and the ridges run as the nearest of them do."""
     rows, columns = np.indices((int(points.imag.max()) // STEP + 4, int(points.real.max()) // STEP + 4))
-    places = (STEP * (columns + 1j * rows) + FIRST_SAMPLE * (1 + 1j)).astype(np.complex64)
+    places = sample_places(rows.ravel(), columns.ravel()).reshape(rows.shape)
     orientation = (np.abs(places[..., None] - points) ** 2 + GUESS_REACH**2) ** -3 @ directions**2
     skin = np.zeros(rows.shape, np.uint8)
     hull = cv2.convexHull((np.column_stack([points.real, points.imag]) // STEP).astype(np.int32))
@@ -79,3 +79,17 @@ def locate(field: Array, point: complex) -> tuple[int, int]:
     if 0 <= row < field.shape[0] and 0 <= column < field.shape[1] and field[row, column, CLARITY]:
         return row, column
     return -1, -1
+
+
+@compiled
+def sample_places(rows: Array, columns: Array) -> Array:
+    places: Array = (STEP * (columns + 1j * rows) + FIRST_SAMPLE * (1 + 1j)).astype(np.complex64)
+    return places
+
+
+@compiled
+def phase_at(field: Array, row: int, column: int, point: complex) -> float:
+    """The phase of a sample's wave, followed on to a point near it."""
+    sample, gap = field[row, column], point - complex(STEP * column + FIRST_SAMPLE, STEP * row + FIRST_SAMPLE)
+    across = (gap * HALF_TURN[sample[NORMAL]].conjugate()).real
+    return float(sample[PHASE] + 256 * across / (sample[PERIOD] * PERIOD_UNIT))

@@ -10,6 +10,7 @@ CANDIDATES = 80  # pairs
 DISTANCE_TOLERANCE = 8.0, 0.22  # px, and a share of the distance: skin stretches
 BEARING_TOLERANCE = 0.7  # radians
 LEAST_AGREEMENT = 0.3  # of a pair with its group, on average
+LONE_STANDING = 0.5  # in a small overlap a true pair may have no other to agree with
 
 
 @compiled
@@ -72,7 +73,7 @@ def support(agreement: Array, weights: Array) -> Array:
             for j in range(len(weights)):
                 passed[j] += agreement[i, j] * standing[i]
         standing = passed * weights
-    return standing
+    return standing + weights**3 * np.float32(LONE_STANDING)
 
 
 @compiled

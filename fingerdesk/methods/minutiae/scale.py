@@ -14,11 +14,10 @@ from fingerdesk.methods.minutiae.evidence import EVIDENCE
 from fingerdesk.model.prints import Array
 from fingerdesk.runtime import resource
 
-MEASURED_UP_TO = 60.0
+MEASURED_UP_TO = 50.0  # beyond it too few real impostors are left to count
 # However well it agrees, a smaller overlap never makes a match, nor supports one.
 LEAST_FIT = 3.5  # about five closely fitting pairs
 LEAST_AREA = 80  # clear field samples, about 3.5 mm square
-FULL_AREA, LEAST_TRUST = 350, 0.35  # small overlaps agree by chance more often, so their high scores are scaled down
 LOWEST_THRESHOLD = 50.0
 STRANGERS_NAMED = 1e-3  # the most that searches may name, whatever the gallery's size
 REVIEW_MARGIN = 10.0  # below the threshold, within which the verdict is `review`
@@ -59,8 +58,6 @@ def scores_of(evidence: Array) -> Array:
     """Comparisons in which either print has no image have a calibration of their own."""
     fit, area = evidence[:, EVIDENCE.index("fit")], evidence[:, EVIDENCE.index("area")]
     scores = np.where(area > 0, _calibrations()["images"].score(evidence), _calibrations()["minutiae"].score(evidence))
-    trust = np.where(area > 0, np.interp(area, np.log([LEAST_AREA, FULL_AREA]), [LEAST_TRUST, 1]), 1)
-    scores = np.minimum(scores, SAME_SITTING + trust * (scores - SAME_SITTING) * (scores > SAME_SITTING))
     slight = (fit**2 < LEAST_FIT) | ((area > 0) & (area < np.log(LEAST_AREA)))
     return np.asarray(np.where(slight, np.minimum(scores, SECOND_FINGER - 1), scores) * (fit > 0))
 
@@ -68,7 +65,7 @@ def scores_of(evidence: Array) -> Array:
 def in_words(score: float) -> str:
     """How often two different fingers score so high. Beyond the measured tail, no figure is claimed."""
     if score >= MEASURED_UP_TO:
-        return tr("far under 1 in a million") if score >= MEASURED_UP_TO + 20 else tr("under 1 in a million")
+        return tr("under 1 in {0:,.0f}").format(10 ** (MEASURED_UP_TO / 10))
     return tr("about 1 in {0:,.0f}").format(float(f"{10 ** (max(score, 0) / 10):.1g}"))
 
 

@@ -30,16 +30,14 @@ def pack(minutiae: Array, seen: tuple[Maps, Array] | None) -> bytes:
     points = (minutiae["x"] + 1j * minutiae["y"]).astype(np.complex64)
     directions = np.exp(1j * minutiae["angle"]).astype(np.complex64)
     field = ridge_field(*seen) if seen else guessed_field(points, directions)
-    header = np.array([len(points), *field.shape[:2], seen is not None], "<u2")
-    parts = (
-        header,
-        describe(points, directions, field),
-        points,
-        directions,
-        minutiae["confidence"],
-        minutiae["bifurcation"],
-        field,
-    )
+    return assemble(points, directions, minutiae["confidence"], minutiae["bifurcation"], field, seen is not None)
+
+
+def assemble(
+    points: Array, directions: Array, confidence: Array, bifurcations: Array, field: Array, has_ridges: bool
+) -> bytes:
+    header = np.array([len(points), *field.shape[:2], has_ridges], "<u2")
+    parts = header, describe(points, directions, field), points, directions, confidence, bifurcations, field
     data = b"".join(part.tobytes() for part in parts)
     return data + bytes(-len(data) % 8)  # so that templates laid end to end stay aligned
 

@@ -1,6 +1,5 @@
 """One record, as its own history leaves it."""
 
-from operator import itemgetter
 from typing import Any
 
 from fingerdesk.model.actions import Action
@@ -10,7 +9,6 @@ from fingerdesk.model.prints import Finger
 from fingerdesk.model.records import Impression, Photo
 
 FINGERS = list(Finger)
-_DESCRIPTION = itemgetter(*Impression._fields[3:])
 
 
 def described(impression: Impression) -> Values:
@@ -42,7 +40,7 @@ class Record:
             elif detail.startswith(Detail.PHOTO):
                 self.photos[key] = Photo(key, self.key, value["digest"])
             else:
-                self.prints[key] = Impression(key, self.key, FINGERS[value["finger"]], *_DESCRIPTION(value))
+                self.prints[key] = Impression(key, self.key, **value | {"finger": FINGERS[value["finger"]]})
 
     def value(self, detail: str) -> Any:
         return shown(detail, self.timeline.standing(detail))

@@ -6,11 +6,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from fingerdesk.desk.desk import Desk
-from fingerdesk.desk.enrollment.touches import FingerPrints, same_finger
+from fingerdesk.desk.enrollment.touches import FingerPrints, is_poor, same_finger
 from fingerdesk.desk.exchange.importing.lines import ImportLine, Outcome
 from fingerdesk.desk.exchange.importing.sources import Read, Source
 from fingerdesk.language import tr
 from fingerdesk.methods.sample import Refusal, Sample
+from fingerdesk.model.concerns import better_capture
 from fingerdesk.model.errors import FingerdeskError, RegistryError
 from fingerdesk.model.prints import Finger
 from fingerdesk.model.records import Person
@@ -137,6 +138,9 @@ class _Attempt:
         self.refused |= {refusal.source: refusal for refusal in done.refused}
         self.saved |= {sample.source for sample in done.enrolled}
         corrections = dict(zip(done.corrected, done.corrections, strict=True))
+        self.remarks |= {
+            one.source: note for one in done.enrolled if is_poor(one) and (note := better_capture(done.person))
+        }
         self.remarks |= {t.sample.source: corrections[t.finger] for t in touches if t.finger in corrections}
         if done.changed and not done.enrolled and self._applicant.row:
             self.saved.add(self._applicant.row)

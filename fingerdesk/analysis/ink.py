@@ -1,0 +1,51 @@
+"""How dark each part of a print is beside its darkest: what tells a finger from the trace of an earlier one."""
+
+import cv2
+import numpy as np
+
+from fingerdesk.model.prints import Array, Pixels
+
+BLOCK = 12  # px; it holds a ridge and a valley
+WIDEST_BLOT = 25  # blocks; anything dark and wider, or running along the image's edge, is the glass's own shade
+PATCH = 5  # blocks across the least patch that sets the depth, so that specks, lines and writing do not
+SHALLOWEST = 8.0  # grey levels
+DARKEST = 2.0  # depths
+
+
+def relative_ink(pixels: Pixels, several: bool = False) -> Array:
+    """0 on bare glass, and about 1 on the ridges of the darkest patch. Of `several` fingers, each has its own."""
+    ink = ink_on(clear_glass(pixels), pixels)
+    depths = ridge_depths(ink)
+    if several:
+        nearby = cv2.dilate(depths, np.ones((PATCH * 2,) * 2, np.uint8))
+        return scaled(ink, _enlarged(cv2.blur(nearby, (PATCH, PATCH)), pixels))
+    return scaled(ink, depths.max())
+
+
+def clear_glass(pixels: Pixels) -> Array:
+    """The image as it would be with nothing on the glass."""
+    lightest = np.pad(_block_peaks(cv2.blur(pixels, (3, 3))), WIDEST_BLOT // 2, "edge")
+    closed = cv2.morphologyEx(lightest, cv2.MORPH_CLOSE, np.ones((WIDEST_BLOT,) * 2, np.uint8))
+    inside = closed[(slice(WIDEST_BLOT // 2, -(WIDEST_BLOT // 2)),) * 2]
+    return _enlarged(inside, pixels)
+
+
+def ink_on(glass: Array, pixels: Pixels) -> Array:
+    return cv2.subtract(glass, pixels)
+
+
+def ridge_depths(ink: Array) -> Array:
+    """The usual ink of the ridges round each block, in grey levels."""
+    return cv2.medianBlur(np.pad(_block_peaks(cv2.blur(ink, (3, 3))), 1), PATCH)[1:-1, 1:-1]
+
+
+def scaled(ink: Array, depth: float | Array) -> Array:
+    return np.asarray(np.minimum(ink / np.maximum(depth, SHALLOWEST, dtype=np.float32), DARKEST))
+
+
+def _block_peaks(picture: Array) -> Array:
+    return cv2.dilate(picture, np.ones((BLOCK, BLOCK), np.uint8), anchor=(0, 0))[::BLOCK, ::BLOCK]
+
+
+def _enlarged(blocks: Array, pixels: Pixels) -> Array:
+    return cv2.resize(blocks, None, fx=BLOCK, fy=BLOCK)[: pixels.shape[0], : pixels.shape[1]]
