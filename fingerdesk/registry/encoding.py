@@ -63,13 +63,13 @@ def decode_row(data: bytes) -> Row:
 def _impressions(rows: list[list[Any]]) -> tuple[Impression, ...]:
     """Those taken together share their equal parts, since a million may be in memory."""
     found, shared = [], None
-    for key, record, finger, taken, dpi, digest, reader, kind in rows:
+    for key, record, finger, taken, dpi, digest, reader, kind, poor in rows:
         if (parts := (record, taken, dpi)) != shared:
             shared = parts
         found.append(
             _new(
                 Impression,
-                (key, shared[0], FINGERS[finger], shared[1], shared[2], digest, intern(reader), intern(kind)),
+                (key, shared[0], FINGERS[finger], shared[1], shared[2], digest, intern(reader), intern(kind), poor),
             )
         )
     return tuple(found)
