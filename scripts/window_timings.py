@@ -19,12 +19,12 @@ class Stopwatch:
     def __init__(self) -> None:
         self.longest_stall = 0.0
 
-    def until(self, condition: Callable[[], object], started: float | None = None) -> float:
+    def until(self, condition: Callable[[], object], started: float | None = None, pause: float = 0.001) -> float:
         started = started or perf_counter()
         while not condition():
             before = perf_counter()
             QApplication.processEvents()
-            sleep(0.001)
+            sleep(pause)
             self.longest_stall = max(self.longest_stall, perf_counter() - before)
         return perf_counter() - started
 
@@ -58,7 +58,7 @@ def drive(captures: int, probes: list[Path]) -> None:
     watch.report("sign-in shown", perf_counter() - STARTED)
     watch.report("main window shown, signed in", watch.until(main_windows, STARTED))
     (window,) = main_windows()
-    watch.report("ready to identify", watch.until(lambda: window.workspace.jobs.idle, STARTED))
+    watch.report("ready to identify", watch.until(lambda: window.workspace.jobs.idle, STARTED, 0.02))
     verdicts, after = [], []
     for path in probes:
         verdicts.append(act(partial(window.files.open_paths, [path]), partial(is_named, path)))

@@ -9,8 +9,8 @@ from fingerdesk.synthetic.impression import press
 
 
 def warm_up(desk: Desk, progress: Progress) -> None:
+    warm_up_matcher()  # first, since the window is reading the people meanwhile
     desk.prepare(progress)
-    warm_up_matcher()
 
 
 def warm_up_matcher() -> None:

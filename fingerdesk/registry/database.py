@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from platformdirs import user_data_path
-from sqlalchemy import Connection, Table, inspect, select, text
+from sqlalchemy import Connection, Select, Table, inspect, select, text
 from sqlalchemy.exc import DBAPIError
 
 from fingerdesk.files.private import draft_folder, touch_private
@@ -94,6 +94,20 @@ class Database:
             self._current.connection = outer
             if not outer and self._current.must_scrub:
                 self.scrub()
+
+    @contextmanager
+    def stream(self, query: Select[*tuple[Any, ...]]) -> Iterator[Iterator[Any]]:
+        """Very many rows, straight from the driver and never all in memory. Nothing else may be asked meanwhile."""
+        with self.transaction() as connection:
+            sql = str(query.compile(connection, compile_kwargs={"literal_binds": True}))
+            try:
+                with (
+                    closing(connection.connection.cursor()) as cursor,
+                    closing(self.backend.stream(cursor, sql)) as rows,
+                ):
+                    yield rows
+            except connection.dialect.loaded_dbapi.Error as error:
+                raise self.backend.explain(error) from error
 
     def scrub(self) -> None:
         """Once the transaction has ended, overwrite what the engine kept of the rows as they were."""

@@ -9,7 +9,6 @@ from sqlalchemy import BigInteger, Connection, bindparam
 from fingerdesk.registry.schema import state
 
 BATCH = 500  # keys in one statement
-STREAMED = {"yield_per": 1000}  # execution options for a whole table, which must not be held in memory at once
 KEYS = bindparam("keys", type_=BigInteger, expanding=True)
 MEMO = "fingerdesk"  # in the connection's `info`
 SAVED = "people"  # in the memo, while the last change to them is the last of all

@@ -1,6 +1,7 @@
 """Records and their images, encrypted on the way in and checked on the way out."""
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import nullcontext
 from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, Table, bindparam, func, select
@@ -21,7 +22,7 @@ from fingerdesk.registry.encoding import (
 from fingerdesk.registry.keyring import NO_SECRET, Keyring
 from fingerdesk.registry.schema import definitions, histories, images, people, person_secrets, receipts, state, visits
 from fingerdesk.registry.session import Session
-from fingerdesk.registry.statements import KEYS, SAVED, STREAMED, advance, batches, memo
+from fingerdesk.registry.statements import KEYS, SAVED, advance, batches, memo
 from fingerdesk.registry.templates import Templates
 from fingerdesk.registry.visits import Visits
 
@@ -68,10 +69,8 @@ class Registry:
                 return last.revision, {} if since == last.revision else last.rows
             if not isinstance(revision := connection.scalar(_REVISION), int):
                 raise Damaged
-            if revision == since:
-                return revision, {}
-            options = STREAMED if revision - since > STREAMED["yield_per"] else {}
-            with connection.execute(_CHANGED, {"since": since}, execution_options=options) as rows:
+            changed = connection.execute(_CHANGED, {"since": since}) if revision != since >= 0 else ()
+            with self.database.stream(ROWS) if since < 0 else nullcontext(changed) as rows:
                 return revision, {key: read_row(self.keyring, key, sealed, secret) for key, sealed, secret in rows}
 
     def histories(self, records: Collection[int]) -> dict[int, History]:

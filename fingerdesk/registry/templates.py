@@ -1,6 +1,6 @@
 """Templates, by impression and version. They can always be derived again from the images."""
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Generator, Mapping, Sequence
 from itertools import product
 
 from sqlalchemy import BigInteger, String, bindparam, select
@@ -8,15 +8,13 @@ from sqlalchemy import BigInteger, String, bindparam, select
 from fingerdesk.methods.gallery import Template
 from fingerdesk.registry.schema import details, images, summaries
 from fingerdesk.registry.session import Session
-from fingerdesk.registry.statements import STREAMED
 
 _KEYS, _VERSION = bindparam("keys", type_=BigInteger, expanding=True), bindparam("wanted", type_=String)
 _SAVED = select(summaries).where(summaries.c.impression == images.c.impression, summaries.c.version == _VERSION)
 _UNSAVED = select(images.c.impression, images.c.person).where(images.c.impression.in_(_KEYS), ~_SAVED.exists())
 _UNSAVED = _UNSAVED.order_by(images.c.person)  # a record's rows are read sooner if they lie together
-_SUMMARIES = select(summaries.c.impression, summaries.c.person, summaries.c.sealed).where(
-    summaries.c.version == _VERSION
-)
+_ALL = select(summaries.c.impression, summaries.c.person, summaries.c.sealed)
+_SUMMARIES = _ALL.where(summaries.c.version == _VERSION)
 _SOME_SUMMARIES = _SUMMARIES.where(summaries.c.impression.in_(_KEYS))
 _DETAILS = select(details.c.impression, details.c.person, details.c.sealed).where(
     details.c.version == _VERSION, details.c.impression.in_(_KEYS)
@@ -58,14 +56,18 @@ class Templates:
                 connection.execute(table.delete().where(table.c.version == name, table.c.impression.in_(list(keys))))
             self.save(version, made)
 
-    def summaries(self, version: str, impressions: Sequence[int] | None = None) -> Iterator[tuple[int, int, bytes]]:
+    def summaries(
+        self, version: str, impressions: Sequence[int] | None = None
+    ) -> Generator[tuple[int, int, bytes], None, None]:
         """Of these impressions, or of all, with key and record. One is empty where the image gave no template."""
-        query, options = (_SUMMARIES, STREAMED) if impressions is None else (_SOME_SUMMARIES, {})
-        with (
-            self._session.reading() as connection,
-            connection.execute(query, {"keys": impressions, "wanted": version}, execution_options=options) as rows,
-        ):
-            yield from self._keyring.decrypt_rows(f"summaries/%d/{version.replace('%', '%%')}", rows)
+        place = f"summaries/%d/{version.replace('%', '%%')}"
+        with self._session.reading() as connection:
+            if impressions is None:
+                with self._session.database.stream(_ALL.where(summaries.c.version == version)) as rows:
+                    yield from self._keyring.decrypt_rows(place, rows)
+            else:
+                found = connection.execute(_SOME_SUMMARIES, {"keys": impressions, "wanted": version}).all()
+                yield from self._keyring.decrypt_rows(place, found)
 
     def records(self, version: str, impressions: Sequence[int] | None = None) -> dict[int, int]:
         """By impression, for those of the given ones, or of all, that have a template of this version."""

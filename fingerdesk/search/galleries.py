@@ -5,7 +5,7 @@ new summary. The earlier rows stay, as the mark of what is yet to be derived aga
 """
 
 from collections.abc import Collection, Iterable, Sequence
-from contextlib import suppress
+from contextlib import closing, suppress
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import islice
@@ -151,11 +151,12 @@ class GalleryCache:
         if not (persons := loaded.stale[:most]):
             return
         wanted = {one.key: key for key in persons for one in searched(self._people.by_key.get(key))}
+        keys = list(wanted) if len(wanted) < MANY else None
         try:
-            stored = self._registry.templates.summaries(loaded.version, list(wanted) if len(wanted) < MANY else None)
-            loaded.gallery.add(
-                (key, owner, summary) for key, _, summary in stored if (owner := wanted.pop(key, None)) and summary
-            )
+            with closing(self._registry.templates.summaries(loaded.version, keys)) as stored:
+                loaded.gallery.add(
+                    (key, owner, summary) for key, _, summary in stored if (owner := wanted.pop(key, None)) and summary
+                )
         except BaseException:
             loaded.gallery.remove(persons)
             raise

@@ -7,7 +7,6 @@ from fingerdesk.methods.moments import Moments
 from fingerdesk.model.refusals import AlreadyEnrolled, IdInUse
 from fingerdesk.model.verdict import decide
 from fingerdesk.registry import schema
-from fingerdesk.registry.statements import STREAMED
 from tests.support import PASSPHRASE, both_engines, prints, sample, who
 
 
@@ -117,7 +116,6 @@ def test_a_large_registry_is_streamed_and_a_second_method_is_read_in_steps(desk,
         steps.append(who(reopened, 1))
 
     desk.prepare(method=Moments())
-    monkeypatch.setitem(STREAMED, "yield_per", 1)
     monkeypatch.setattr("fingerdesk.search.galleries.MANY", 4)
     monkeypatch.setattr("fingerdesk.search.galleries.READ_AT_ONCE", 1)
     monkeypatch.setattr("fingerdesk.methods.moments.AT_ONCE", 4)

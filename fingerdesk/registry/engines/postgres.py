@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Any
 
 from platformdirs import user_data_path
-from sqlalchemy import URL, Connection, Table, create_engine, event, make_url
+from sqlalchemy import URL, Connection, Table, create_engine, make_url
 from sqlalchemy.exc import ArgumentError
 
 from fingerdesk.language import tr, translatable
@@ -39,6 +39,7 @@ CURES = {  # by SQLSTATE
     "25006": ("read-only", translatable("The database is read-only. Ask the server's administrator.")),
 }
 DAMAGE_CLASSES = "22", "23", "42", "XX"
+CHUNK = 500  # rows
 
 
 def _parsed(location: str) -> URL:
@@ -71,12 +72,6 @@ def without_password(location: str) -> str:
     return URL.create(url.drivername, url.username, None, url.host, url.port, url.database, harmless).render_as_string()
 
 
-def _stream_in_binary(_connection: Any, cursor: Any, _statement: str, _values: Any, context: Any, _many: bool) -> None:
-    """As text, every encrypted byte would be sent as two digits."""
-    if context.execution_options.get("stream_results"):
-        cursor.format = context.dialect.loaded_dbapi.pq.Format.BINARY
-
-
 class Postgres:
     def __init__(self, location: str) -> None:
         url = _parsed(location)
@@ -88,7 +83,6 @@ class Postgres:
         self.files: tuple[Path, ...] = ()
         url = url.set(drivername="postgresql+psycopg")
         self.engine = create_engine(url, connect_args=CONNECTION, pool_pre_ping=True, hide_parameters=True)
-        event.listen(self.engine, "before_cursor_execute", _stream_in_binary)
 
     def exists(self) -> bool:
         return True
@@ -109,6 +103,12 @@ class Postgres:
     def allow_pauses(self, connection: Connection) -> None:
         """For a transaction that waits on long work elsewhere. A dead desk is still noticed."""
         connection.exec_driver_sql("SET LOCAL idle_in_transaction_session_timeout = 0")
+
+    def stream(self, cursor: Any, query: str) -> Any:
+        """The server sends on while we work, and in binary: as text, every encrypted byte would be two digits."""
+        from psycopg import capabilities
+
+        return cursor.stream(query, binary=True, size=CHUNK if capabilities.has_stream_chunked() else 1)
 
     def insert(self, table: Table) -> Any:
         from sqlalchemy.dialects.postgresql import insert  # slow to import, and most desks use SQLite

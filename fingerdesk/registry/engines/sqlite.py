@@ -97,6 +97,9 @@ class Sqlite:
     def allow_pauses(self, connection: Connection) -> None:
         """SQLite never ends a transaction for being idle."""
 
+    def stream(self, cursor: Any, query: str) -> Any:
+        return cursor.execute(query)
+
     def insert(self, table: Table) -> Any:
         return insert(table)
 
