@@ -13,10 +13,10 @@ import numpy as np
 from fingerdesk.methods import MATCHER
 from fingerdesk.methods.minutiae.codes import BOOK, FINE_BYTES, ROUGH_BYTES, descriptor_bits, vectors_of
 from fingerdesk.methods.minutiae.descriptors import ON_SKIN
-from fingerdesk.methods.minutiae.scale import LOWEST_THRESHOLD
+from fingerdesk.methods.minutiae.scale import SAME_FINGER
 from fingerdesk.methods.minutiae.template import unpack
 from fingerdesk.model.prints import Array
-from training.samples import Labelled, a_part, as_it_is, mirrored, real
+from training.samples import Labelled, as_it_is, mirrored, real, worn
 
 DIMENSIONS = 160
 SHRINKAGE = 0.7  # of the mates' differences towards plain noise
@@ -32,7 +32,7 @@ def mated_words(sets: list[Labelled]) -> Iterator[Array]:
     for ours, theirs in product(sets, repeat=2):
         for i, j in combinations(range(len(ours.fingers)), 2):
             a, b = ours.templates[i], theirs.templates[j]
-            if ours.fingers[i] == theirs.fingers[j] and MATCHER.score(a, b) >= LOWEST_THRESHOLD:
+            if ours.fingers[i] == ours.fingers[j] and MATCHER.score(a, b) >= SAME_FINGER:
                 pairs = MATCHER.paired(a, b).T
                 yield np.array([unpack(t.detail).words[:, own] for t, own in zip((a, b), pairs, strict=True)])
 
@@ -63,9 +63,12 @@ def fit_books(left: Array) -> Iterator[Array]:
         yield book
 
 
-def fit(sets: list[Labelled]) -> Array:
-    projection = fit_projection(*np.concatenate(list(mated_words(sets)), axis=2))
-    words = [unpack(template.detail).words for one in sets for template in one.templates if template.detail]
+def fit(hands: list[list[Labelled]]) -> Array:
+    """`hands` are the sets of the prints, and those of their mirror images."""
+    projection = fit_projection(*np.concatenate([pair for sets in hands for pair in mated_words(sets)], axis=2))
+    words = [
+        unpack(template.detail).words for sets in hands for one in sets for template in one.templates if template.detail
+    ]
     vectors = np.vstack([vectors_of(some, projection) for some in words])
     return np.vstack([projection, *fit_books(vectors)]).astype(np.float16)
 
@@ -75,7 +78,9 @@ def main() -> None:
     parser.add_argument("prints", type=Path)
     parser.add_argument("out", type=Path)
     args = parser.parse_args()
-    np.save(args.out, fit([real(args.prints, treat) for treat in (as_it_is, mirrored, a_part)]))
+    np.save(
+        args.out, fit([[real(args.prints, treat), real(args.prints, worn(0, treat))] for treat in (as_it_is, mirrored)])
+    )
 
 
 if __name__ == "__main__":
