@@ -3,8 +3,8 @@
 python -m training.fit_matcher resources/matcher.json SCALE_FOLDER FOLDER...
 
 The weights come from the folders, and the scale from the impostors of those and of SCALE_FOLDER, which must be large.
-It prints each folder's error rates under weights fitted without that folder, and each kind of impostor's tail. It needs
-`nbis-py`.
+It prints each folder's error rates under weights fitted without that folder, and how high each kind of impostor
+gets. It needs `nbis-py`.
 """
 
 import argparse
@@ -15,23 +15,26 @@ from typing import NamedTuple
 
 import numpy as np
 
+from fingerdesk.evaluation.accuracy import labelled_fingers
 from fingerdesk.evaluation.rates import ErrorCurve
-from fingerdesk.evaluation.suspects import Witness, find_suspects
 from fingerdesk.methods.minutiae.compare import evidence_against
 from fingerdesk.methods.minutiae.scale import MEASURED_UP_TO, terms
 from fingerdesk.model.prints import Array
 from fingerdesk.runtime import in_parallel
 from training.logistic import fit_logistic
-from training.samples import Labelled, a_part, mirrored, nbis_minutiae, our_minutiae, real, synthetic, worn
+from training.samples import Labelled, a_part, as_it_is, mirrored, nbis_minutiae, our_minutiae, real, synthetic, worn
 
 MEASURED = np.arange(0, MEASURED_UP_TO + 1, 5)  # scores that are read off the impostors' ratings
 FEWEST_ABOVE = 10  # impostors above a rating, for it to count as measured
 TAIL_FROM = 25  # the score from which a tail's slope is measured
 TAIL_CAUTION = 1.15  # on that slope, beyond what is measured
 MARGIN = 3.0  # taken off the higher scores, for sensors and people unlike these
+WHOLE_WEIGHT = 3  # of the pairs of untreated prints, which the treated would outnumber
 HIGHEST_SCORE = 1000
 MOST_HARD = 150_000  # impostor pairs of one set with a worn print or a part
 UNALIGNED = -1e3  # a rating
+# Images of fcj2020 that do not show the finger that they name; model-labelled.
+MISLABELLED = "101_5_1", "101_7_1", "102_4_1", "102_5_1", "102_6_1", "103_7_1", "111_6_1", "114_6_3", "124_5_1"
 
 
 class Pairs(NamedTuple):
@@ -45,11 +48,12 @@ class Pairs(NamedTuple):
 
 
 def compare(source: str, kind: str, first: Labelled, second: Labelled, most: float = np.inf) -> Pairs:
-    """Every mated pair, and at `most` about so many others. An image is never set against itself in another form."""
+    """Every mated pair, and at `most` about so many others. No image meets itself, nor a finger its mirror image."""
     unlike = (
         np.tri(len(first.fingers), k=-1, dtype=bool) if first is second else ~np.eye(len(first.fingers), dtype=bool)
     )
     mated = first.fingers[:, None] == second.fingers
+    unlike &= first.fingers[:, None] != -1 - second.fingers
     kept = unlike & (mated | (np.random.default_rng(1).random(mated.shape) < most / unlike.sum()))
 
     def row(place: int) -> Array:
@@ -60,12 +64,10 @@ def compare(source: str, kind: str, first: Labelled, second: Labelled, most: flo
 
 
 def of_images(folder: Path) -> Iterator[Pairs]:
-    """Without the images that the matcher takes to be mislabelled."""
-    whole, name = real(folder), folder.name
-    suspects = find_suspects([Witness(one, 100) if one.detail else None for one in whole.templates], whole.fingers)
-    sound = ~np.isin(np.arange(len(whole.fingers)), [one.place for one in suspects])
-    mirrors, hurried, parts = (real(folder, treat).only(sound) for treat in (mirrored, worn(0), a_part))
-    whole = whole.only(sound)
+    sound, name = np.array([path.stem not in MISLABELLED for path in labelled_fingers(folder)[0]]), folder.name
+    whole, mirrors, hurried, parts = (
+        real(folder, treat).only(sound) for treat in (as_it_is, mirrored, worn(0), a_part)
+    )
     yield compare(name, "whole", whole, whole)
     yield compare(name, "whole", whole, mirrors)
     yield compare(name, "worn and whole", whole, hurried, MOST_HARD)
@@ -82,8 +84,21 @@ def of_minutiae(folder: Path) -> Iterator[Pairs]:
 
 
 def fit_weights(sets: list[Pairs]) -> Array:
+    sets = [
+        *sets,
+        *(pairs for pairs in sets if pairs.kind == "whole" and pairs.mated.any() for _ in range(WHOLE_WEIGHT - 1)),
+    ]
     evidence, mated = np.vstack([pairs.evidence for pairs in sets]), np.concatenate([pairs.mated for pairs in sets])
     return fit_logistic(evidence[evidence[:, 0] > 0].astype(float), mated[evidence[:, 0] > 0])[:-1]
+
+
+def levelled(weights: Array, sets: list[Pairs]) -> Array:
+    """Strangers with many sure minutiae rate lower than poor ones. The last weight is set to make them rate alike."""
+    richness = np.concatenate([pairs.evidence[~pairs.mated, -1] for pairs in sets])
+    ratings = np.concatenate([pairs.ratings(weights)[~pairs.mated] for pairs in sets])
+    bands = np.array_split(np.argsort(richness), 10)
+    highest = [np.quantile(ratings[band], 1 - 10 * FEWEST_ABOVE / len(band)) for band in bands]
+    return np.append(weights[:-1], weights[-1] - np.polyfit([richness[band].mean() for band in bands], highest, 1)[0])
 
 
 def tail(impostors: Array) -> Array:
@@ -96,13 +111,18 @@ def tail(impostors: Array) -> Array:
 
 def calibrate(weights: Array, sets: list[Pairs]) -> dict[str, list[float]]:
     """A score holds for whichever kind of real impostor reaches it most easily."""
-    tails = []
-    for kind in dict.fromkeys(pairs.kind for pairs in sets):
-        impostors = np.concatenate([pairs.ratings(weights)[~pairs.mated] for pairs in sets if pairs.kind == kind])
-        tails.append(tail(impostors))
-        print(f"{kind}: {len(impostors)} impostors, rated {tails[-1][:-1].round(2)}; at most {impostors.max():.2f}")
+    weights = levelled(weights, sets)
+    impostors = {
+        kind: np.concatenate([pairs.ratings(weights)[~pairs.mated] for pairs in sets if pairs.kind == kind])
+        for kind in dict.fromkeys(pairs.kind for pairs in sets)
+    }
+    ratings = np.max([tail(own) for own in impostors.values()], axis=0)
     scores = np.append(MEASURED - MARGIN * MEASURED / MEASURED[-1], HIGHEST_SCORE)
-    fitted = {"weights": weights, "ratings": np.max(tails, axis=0), "scores": scores}
+    for kind, own in impostors.items():
+        own = np.interp(own, ratings, scores)
+        reached = ", ".join(f"{np.count_nonzero(own >= score)} reach {score}" for score in (20, 30, 40, 50))
+        print(f"{kind}: of {len(own)} impostors {reached}; the highest is {own.max():.0f}")
+    fitted = {"weights": weights, "ratings": ratings, "scores": scores}
     return {name: values.round(5).tolist() for name, values in fitted.items()}
 
 
@@ -115,15 +135,16 @@ def main() -> None:
     images = [pairs for folder in args.folders for pairs in of_images(folder)]
     minutiae = [pairs for folder in args.folders for pairs in of_minutiae(folder)]
     twins = synthetic()
+    scaled = [*images, *of_images(args.scale_folder)]
     for folder in args.folders:
         own = next(pairs for pairs in images if pairs.source == folder.name)
-        ratings = own.ratings(fit_weights([other for other in images if other.source != own.source]))
+        ratings = own.ratings(levelled(fit_weights([other for other in images if other.source != own.source]), scaled))
         curve = ErrorCurve.of(ratings[own.mated], ratings[~own.mated])
         print(f"{own.source}: eer {100 * curve.equal_error_rate:.2f}, fmr1000 {100 * curve.misses_at(1e-3):.2f}")
     with_images = fit_weights([*images, compare("synthetic", "twins", twins, twins, 20_000)])
     without = fit_weights([*minutiae, compare("synthetic", "twins", synthetic(our_minutiae), twins, 20_000)])
     fitted = {
-        "images": calibrate(with_images, [*images, *of_images(args.scale_folder)]),
+        "images": calibrate(with_images, scaled),
         "minutiae": calibrate(without, minutiae),
     }
     args.out.write_text(json.dumps(fitted, indent=1) + "\n")

@@ -1,5 +1,6 @@
 """A Print -> its Analysis. It is computed once; the viewer, the inspector and every method read it."""
 
+from contextlib import suppress
 from copy import copy
 from dataclasses import dataclass
 from functools import cached_property
@@ -10,12 +11,13 @@ from fingerdesk.analysis.contrast import local_contrast
 from fingerdesk.analysis.ink import relative_ink
 from fingerdesk.analysis.mask import find_mask, textured_box
 from fingerdesk.analysis.minutiae import find_minutiae
-from fingerdesk.analysis.network import CELL, Maps, run_network
+from fingerdesk.analysis.network import CELL, Maps, run_network, with_mirror_views
 from fingerdesk.analysis.pattern import classify
 from fingerdesk.analysis.pose import Pose, find_pose
-from fingerdesk.analysis.quality import quality
+from fingerdesk.analysis.quality import GOOD_QUALITY, quality
 from fingerdesk.analysis.refusals import refuse_unless_one_finger
 from fingerdesk.analysis.singularities import Singularities, find_singularities
+from fingerdesk.model.errors import UnusablePrint
 from fingerdesk.model.prints import Array, Pattern, Pixels, Print
 
 ANALYSIS_VERSION = 2  # part of every template's version; raise it with any change that alters an Analysis
@@ -69,12 +71,19 @@ class Analysis:
 
 
 def analyse(print_: Print) -> Analysis:
-    """Raises `UnusablePrint`, with the reason, unless the image holds one finger."""
+    """Raises `UnusablePrint`, with the reason, unless the image holds one finger. A poor one gets a closer look."""
+
+    def read(maps: Maps) -> Analysis:
+        mask = find_mask(maps, *seen)
+        minutiae = find_minutiae(maps, mask)
+        refuse_unless_one_finger(maps, mask, minutiae)
+        return Analysis(print_, complex(columns.start, rows.start), print_.pixels[rows, columns], maps, mask, minutiae)
+
     contrast = local_contrast(print_.pixels)
     rows, columns = textured_box(contrast)
     seen = contrast[rows, columns], relative_ink(print_.pixels)[rows, columns]
-    maps = run_network(*seen)
-    mask = find_mask(maps, *seen)
-    minutiae = find_minutiae(maps, mask)
-    refuse_unless_one_finger(maps, mask, minutiae)
-    return Analysis(print_, complex(columns.start, rows.start), print_.pixels[rows, columns], maps, mask, minutiae)
+    analysis = read(run_network(*seen))
+    if analysis.quality < GOOD_QUALITY:
+        with suppress(UnusablePrint):
+            return read(with_mirror_views(analysis.maps, *seen))
+    return analysis

@@ -7,10 +7,10 @@ import numpy as np
 
 from fingerdesk.analysis import Analysis
 from fingerdesk.analysis.network import CELL
+from fingerdesk.analysis.quality import GOOD_QUALITY
 from fingerdesk.analysis.singularities import cell_centres
 from fingerdesk.language import tr, translatable
 
-GOOD_QUALITY = 50
 SMALL_CONTACT = 190 * 190  # px²
 CORE_MARGIN, SKIN_MARGIN = 40, 100  # px from the image's edge; nearer leaves much of the pattern outside
 GLASS = 360  # px; on a smaller reader the margins shrink in step

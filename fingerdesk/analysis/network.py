@@ -61,3 +61,19 @@ def run_network(contrast: Array, ink: Array) -> Maps:
         period=9 * np.exp(period[0]),
         ridges=np.tanh(ridges / 2).reshape(2, 2, rows, columns).transpose(2, 0, 3, 1).reshape(2 * rows, 2 * columns),
     )
+
+
+def with_mirror_views(maps: Maps, contrast: Array, ink: Array) -> Maps:
+    """The mean of `maps` and the network's answers for the three mirror images, whose errors partly differ."""
+    padding = [(0, -side % SIZE_STEP) for side in contrast.shape]
+    views = [maps]
+    for down, across in (1, -1), (-1, 1), (-1, -1):
+        seen = run_network(*(np.pad(one, padding)[::down, ::across] for one in (contrast, ink)))
+        back = {name: values[::down, ::across] for name, values in vars(seen).items()}
+        for name in "offset", "direction":
+            back[name] = across * back[name].real + 1j * down * back[name].imag
+        if down != across:
+            back["orientation"] = back["orientation"].conj()
+        views.append(Maps(**back))
+    mean = {name: np.mean([vars(view)[name] for view in views], axis=0) for name in vars(maps)}
+    return Maps(**mean | {"bifurcation": mean["bifurcation"] > 0.5})

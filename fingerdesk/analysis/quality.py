@@ -5,11 +5,12 @@ from functools import cache
 
 import numpy as np
 
-from fingerdesk.analysis.network import CELL, Maps
+from fingerdesk.analysis.network import Maps
 from fingerdesk.model.prints import Array
 from fingerdesk.runtime import resource
 
 CLEAR_ORIENTATION = 0.7  # length of the flow vector where ridges can be followed
+GOOD_QUALITY = 50
 EVEN_ODDS, TENFOLD = (
     25,
     20,
@@ -22,9 +23,8 @@ def ridge_clarity(maps: Maps, mask: Array) -> float:
 
 
 def merits(maps: Maps, mask: Array, minutiae: Array) -> Array:
-    """The ridges' clarity, the logs of their clear area and of the sure minutiae's number, and 1."""
-    area = (np.abs(maps.orientation[mask]) > CLEAR_ORIENTATION).sum() * CELL**2
-    return np.array([ridge_clarity(maps, mask), np.log1p(area), np.log1p((minutiae["confidence"] ** 2).sum()), 1])
+    """The ridges' clarity, the log of the sure minutiae's number, and 1."""
+    return np.array([ridge_clarity(maps, mask), np.log1p((minutiae["confidence"] ** 2).sum()), 1])
 
 
 @cache

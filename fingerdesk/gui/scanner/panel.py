@@ -7,7 +7,8 @@ from pathlib import Path
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QFrame, QLabel, QProgressBar
 
-from fingerdesk.analysis.advice import GOOD_QUALITY, Advice, advise
+from fingerdesk.analysis.advice import Advice, advise
+from fingerdesk.analysis.quality import GOOD_QUALITY
 from fingerdesk.capture.best_frame import CaptureEvent, Missed, Preview, Taken
 from fingerdesk.desk.exchange.fingers import read_probe
 from fingerdesk.files.contents import NO_IMAGE

@@ -18,13 +18,13 @@ from fingerdesk.methods.minutiae.warp import pair_again
 from fingerdesk.model.prints import Array
 from fingerdesk.runtime import compiled
 
-FEWEST_HYPOTHESES, MOST_HYPOTHESES = 4, 8  # ways of laying one print on the other
-EFFORT = 16_000  # hypotheses times the two counts of minutiae: small prints are cheap to try, and hard to align
+FEWEST_HYPOTHESES, MOST_HYPOTHESES = 4, 12  # ways of laying one print on the other
+EFFORT = 20_000  # hypotheses times the two counts of minutiae: small prints are cheap to try, and hard to align
 GLANCE = 2  # hypotheses in a quick comparison
 LEAST_STANDING = 0.15  # of a hypothesis's seed, against the first's
 PAIRING_ROUNDS = 3
 FEWEST_PAIRS = 2
-FINALISTS = 2  # hypotheses whose ridges are compared
+FINALISTS = 3  # hypotheses whose ridges are compared
 STEADY_AREA = EVIDENCE.index("steady_area")
 
 
@@ -99,6 +99,6 @@ def _alignments(a: MinutiaeTemplate, b: MinutiaeTemplate, tries: int) -> tuple[l
             found = minutiae_evidence(a, b, pairs, fits, cylinder, orientation)
             for place, value in enumerate(found):
                 evidence[one, place] = value
-            _, sure_fit, cylinders, orientations, _, missed, _ = found
+            _, sure_fit, cylinders, orientations, _, missed, _, _ = found
             alignments[one], promise[one] = pairs, (sure_fit + 1) * (cylinders + orientations) * (1 - missed)
     return alignments, evidence, promise

@@ -26,6 +26,7 @@ EVIDENCE = [
     "kinds",  # share of pairs that join an ending to a bifurcation
     "missed",  # share of minutiae that the other print lacks, though it shows their skin
     "minutiae",  # log of the two counts' product; more give more chances to fit
+    "sure_minutiae",  # the same, counting each by its squared confidence
     "area",  # log of the clear overlap
     "bend",  # mean difference of the ridges' direction in the overlap
     "spacing",  # and of their period
@@ -65,6 +66,7 @@ def minutiae_evidence(
             kinds / count,
             missed / (missed + count),
             np.log(len(a.points) * len(b.points)),
+            np.log((a.confidence**2).sum() * (b.confidence**2).sum() + 1),
         ]
     )
 

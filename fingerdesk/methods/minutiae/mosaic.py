@@ -34,7 +34,7 @@ def mosaic(first: bytes, second: bytes) -> bytes:
     sure_a, sure_b = _doubted(a, a.points + corner, other), _doubted(b, points + corner, own)
     sure_a[pairs[:, 0]], sure_b[pairs[:, 1]] = np.maximum(a.confidence[pairs[:, 0]], b.confidence[pairs[:, 1]]), 0
     confidence = np.concatenate([sure_a, sure_b])
-    kept = np.argsort(-confidence, kind="stable")[: min((confidence > LOWEST_PEAK / 2).sum(), MOST_MINUTIAE)]
+    kept = np.argsort(-confidence, kind="stable")[: min((confidence > LOWEST_PEAK).sum(), MOST_MINUTIAE)]
     return assemble(
         np.concatenate([a.points, points])[kept] + corner,
         np.concatenate([a.directions, b.directions * turns])[kept],

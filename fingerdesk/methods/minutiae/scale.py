@@ -26,12 +26,29 @@ SAME_FINGER = 40.0  # enough between a record's finger and new prints that are g
 SAME_SITTING = 30.0  # enough between impressions that someone says are of one finger
 
 
+# Chosen one at a time, for how much each adds to the fit.
+PRODUCTS = {
+    "missed": ("fit", "overlap", "steady", "curve", "missed"),
+    "steady": ("area", "curve", "in_step", "flows"),
+    "fit": ("cylinders", "overlap"),
+    "flows": ("curve",),
+    "minutiae": ("sure_minutiae",),
+}
+LOGS = {"fit": 0.1, "sure_fit": 0.1, "spacing": 0.001}  # with what keeps each from 0
+FEW_SURE = 4.25  # `sure_minutiae` of two prints with about eight each
+
+
 def terms(evidence: Array) -> Array:
-    """The evidence, and the few products that put small overlaps and large ones on one scale."""
-    fit, cylinders, missed, area, steady = (
-        evidence[:, EVIDENCE.index(name)] for name in ("fit", "cylinders", "missed", "area", "steady")
+    """The evidence, some logs and products, and last how rich the two prints are, by which the scale is levelled."""
+    of = dict(zip(EVIDENCE, evidence.T, strict=True))
+    return np.column_stack(
+        [
+            evidence,
+            *(np.log(of[name] + least) for name, least in LOGS.items()),
+            *(of[name] * of[other] for name, others in PRODUCTS.items() for other in others),
+            np.maximum(of["sure_minutiae"] - FEW_SURE, 0),
+        ]
     )
-    return np.column_stack([evidence, np.log(fit + 0.1), missed * fit, cylinders * fit, steady * area])
 
 
 class Calibration(NamedTuple):
