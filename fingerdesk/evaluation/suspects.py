@@ -13,7 +13,7 @@ from fingerdesk.model.prints import Array
 from fingerdesk.runtime import Progress, in_parallel, no_progress, with_progress
 
 # Without a match elsewhere, a stray must be too good to have failed by wear, and no nearer its own than a stranger is.
-CLEAR_QUALITY, STRANGERS_SCORE = 60, 15.0
+CLEAR_QUALITY, STRANGERS_SCORE = 60, 20.0
 FEWEST_WITNESSES = 3  # impressions that agree with one another against it
 
 
