@@ -62,7 +62,7 @@ def drive(captures: int, probes: list[Path]) -> None:
     verdicts, after = [], []
     for path in probes:
         verdicts.append(act(partial(window.files.open_paths, [path]), partial(is_named, path)))
-        after.append(watch.until(lambda: window.workspace.jobs.idle))
+        after.append(watch.until(lambda: window.workspace.jobs.idle, pause=0.02))
     watch.report("image to verdict, median", median(verdicts))
     watch.report("image to verdict, worst", max(verdicts))
     watch.report("the second method's vote after it, first", after[0])

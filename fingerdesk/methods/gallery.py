@@ -64,7 +64,7 @@ class Gallery:
         while batch := list(islice(remaining, AT_ONCE)):
             impressions, persons, summaries = zip(*batch, strict=True)
             if (size := self._size + len(batch)) > len(self._keys):
-                self._keys = np.resize(self._keys, (2 * size, 2))
+                self._keys = np.resize(self._keys, (size + size // 8 + 64, 2))
             self._keys[self._size : size] = np.array([impressions, persons], np.int64).T
             self._summaries += b"".join(summaries)
             self._size = size

@@ -1,7 +1,7 @@
 """Histories, people and visits as the bytes that are encrypted."""
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import fields
 from enum import Enum
 from sys import intern
@@ -29,6 +29,7 @@ _dump = json.JSONEncoder(separators=(",", ":")).encode
 _VISIT_PARTS = len(Visit._fields) - 2
 _parse = json.JSONDecoder().raw_decode
 _set, _new = object.__setattr__, tuple.__new__
+_NO_FIELDS: Mapping[str, str] = {}
 _PERSON_DEFAULTS: dict[str, Any] = {part.name: part.default for part in fields(Person)} | {"fields": {}}
 
 
@@ -50,33 +51,32 @@ def encode_row(row: Row) -> bytes:
     return row.value if isinstance(row, Absent) else _dump(sorted(row)).encode()
 
 
-def decode_row(data: bytes) -> Row:
-    if data[:1] == b"{":
-        person = object.__new__(Person)  # its class has the defaults; setting each would double start-up's time here
-        _set(person, "fields", {})
-        for name, value in _parse(data.decode())[0].items():
-            _set(person, name, _READERS[name](value) if name in _READERS else value)
-        return person
-    return _ABSENT.get(data) or frozenset(json.loads(data))
+def decode_row(data: bytes, record: int) -> Row:
+    """A million impressions may be in memory, so equal values are made one object."""
+    if data[:1] != b"{":
+        return _ABSENT.get(data) or frozenset(json.loads(data))
+    parts = _parse(data.decode())[0]
+    person = object.__new__(Person)  # its class has the defaults; setting each would double the time here
+    _set(person, "key", record if (key := parts.pop("key")) == record else key)
+    _set(person, "fields", _NO_FIELDS)
+    _set(person, "impressions", _impressions(parts.pop("impressions", ()), record))
+    for name, value in parts.items():
+        _set(person, name, _READERS[name](value) if name in _READERS else value)
+    return person
 
 
-def _impressions(rows: list[list[Any]]) -> tuple[Impression, ...]:
-    """Those taken together share their equal parts, since a million may be in memory."""
-    found, shared = [], None
+def _impressions(rows: list[list[Any]], own: int) -> tuple[Impression, ...]:
+    found, last_taken, last_dpi = [], None, None
     for key, record, finger, taken, dpi, digest, reader, kind, poor in rows:
-        if (parts := (record, taken, dpi)) != shared:
-            shared = parts
-        found.append(
-            _new(
-                Impression,
-                (key, shared[0], FINGERS[finger], shared[1], shared[2], digest, intern(reader), intern(kind), poor),
-            )
-        )
+        if taken != last_taken or dpi != last_dpi:
+            last_taken, last_dpi = taken, dpi
+        record = own if record == own else record
+        parts = key, record, FINGERS[finger], last_taken, last_dpi, digest, intern(reader), intern(kind), poor
+        found.append(_new(Impression, parts))
     return tuple(found)
 
 
 _READERS: dict[str, Callable[[Any], object]] = {
-    "impressions": _impressions,
     "consent": Consent._make,
     "photo": Photo._make,
     "exceptions": lambda rows: tuple(BiometricException(FINGERS[finger], reason) for finger, reason in rows),

@@ -1,7 +1,6 @@
 """Records and their images, encrypted on the way in and checked on the way out."""
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from contextlib import nullcontext
 from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, Table, bindparam, func, select
@@ -32,6 +31,7 @@ ROWS = select(people.c.key, people.c.sealed, person_secrets.c.sealed).outerjoin(
     person_secrets, person_secrets.c.person == people.c.key
 )
 _CHANGED = ROWS.where(people.c.revision > bindparam("since"))
+_SECRETS, _PEOPLE = select(person_secrets.c.person, person_secrets.c.sealed), select(people.c.key, people.c.sealed)
 _HISTORIES = (
     select(histories.c.person, histories.c.sealed, person_secrets.c.sealed)
     .outerjoin(person_secrets, person_secrets.c.person == histories.c.person)
@@ -69,9 +69,13 @@ class Registry:
                 return last.revision, {} if since == last.revision else last.rows
             if not isinstance(revision := connection.scalar(_REVISION), int):
                 raise Damaged
-            changed = connection.execute(_CHANGED, {"since": since}) if revision != since >= 0 else ()
-            with self.database.stream(ROWS) if since < 0 else nullcontext(changed) as rows:
+            if since >= 0:
+                rows = connection.execute(_CHANGED, {"since": since}) if revision != since else ()
                 return revision, {key: read_row(self.keyring, key, sealed, secret) for key, sealed, secret in rows}
+            with self.database.stream(_SECRETS) as found:  # two scans are quicker than a join
+                secrets = dict(found)
+            with self.database.stream(_PEOPLE) as found:
+                return revision, {key: read_row(self.keyring, key, data, secrets.pop(key, b"")) for key, data in found}
 
     def histories(self, records: Collection[int]) -> dict[int, History]:
         """Of those that are there."""
@@ -187,5 +191,5 @@ class Registry:
 def read_row(keyring: Keyring, key: int, sealed: bytes, secret: bytes) -> Row:
     """A removed record's row is under the data key alone, so nobody without that can forge an erasure."""
     if keyring.learn(key, secret):
-        return decode_row(keyring.decrypt("people", sealed, key))
-    return decode_row(keyring.decrypt(f"people/{key}", sealed))
+        return decode_row(keyring.decrypt("people", sealed, key), key)
+    return decode_row(keyring.decrypt(f"people/{key}", sealed), key)

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Generator, Mapping, Sequence
 from itertools import product
+from operator import itemgetter
 
 from sqlalchemy import BigInteger, String, bindparam, select
 
@@ -67,7 +68,7 @@ class Templates:
                     yield from self._keyring.decrypt_rows(place, rows)
             else:
                 found = connection.execute(_SOME_SUMMARIES, {"keys": impressions, "wanted": version}).all()
-                yield from self._keyring.decrypt_rows(place, found)
+                yield from self._keyring.decrypt_rows(place, sorted(found, key=itemgetter(1)))
 
     def records(self, version: str, impressions: Sequence[int] | None = None) -> dict[int, int]:
         """By impression, for those of the given ones, or of all, that have a template of this version."""

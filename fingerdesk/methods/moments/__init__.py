@@ -102,7 +102,7 @@ class Moments(ScoresEveryone):
                 if self.of_flow
                 else MomentSpace.fit(values[rows])
             )
-            places = np.empty(values.shape)
+            places = np.empty(values.shape, np.float32)
             for start in range(0, len(places), AT_ONCE):
                 places[start : start + AT_ONCE] = space.place(values[start : start + AT_ONCE])
             return space, places
@@ -120,8 +120,11 @@ class Moments(ScoresEveryone):
 
     def scores(self, probe: Template, gallery: Gallery) -> Array:
         space, enrolled = self.space(gallery)
-        place, parts = space.place(self.vector(probe)), np.split(enrolled, range(AT_ONCE, len(enrolled), AT_ONCE))
-        distances = np.concatenate([np.linalg.norm(part - place, axis=1) for part in parts])
+        place, parts = (
+            space.place(self.vector(probe)).astype(np.float32),
+            np.split(enrolled, range(AT_ONCE, len(enrolled), AT_ONCE)),
+        )
+        distances = np.concatenate([np.linalg.norm(part - place, axis=1) for part in parts], dtype=float)
         apart = self.other_class(probe, gallery)
         return (
             closeness(distances + CLASS_PENALTY * apart) if self.of_flow else closeness(distances) + OTHER_CLASS * apart
