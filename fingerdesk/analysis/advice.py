@@ -46,10 +46,10 @@ def advise(analysis: Analysis) -> Advice:
         return Advice.TOO_WET
     if ink < PARCHED_INK and not small:
         return Advice.TOO_DRY
-    if analysis.quality >= GOOD_QUALITY:
-        return Advice.GOOD
     if small:
         return Advice.PRESS_HARDER
+    if analysis.quality >= GOOD_QUALITY:
+        return Advice.GOOD
     if not DRY_INK < ink < HEAVY_INK:
         return Advice.TOO_DRY if ink <= DRY_INK else Advice.PRESS_LIGHTER
     return Advice.CLEAN_GLASS if _dirt_share(analysis) > DIRTY_SHARE else Advice.WORN

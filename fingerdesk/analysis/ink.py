@@ -26,6 +26,7 @@ def clear_glass(pixels: Pixels) -> Array:
     """The image as it would be with nothing on the glass."""
     lightest = np.pad(_block_peaks(cv2.blur(pixels, (3, 3))), WIDEST_BLOT // 2, "edge")
     closed = cv2.morphologyEx(lightest, cv2.MORPH_CLOSE, np.ones((WIDEST_BLOT,) * 2, np.uint8))
+    closed = cv2.erode(closed, np.ones((3, 3), np.uint8))  # or the light would spill over a dark border
     inside = closed[(slice(WIDEST_BLOT // 2, -(WIDEST_BLOT // 2)),) * 2]
     return _enlarged(inside, pixels)
 

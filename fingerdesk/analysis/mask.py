@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from fingerdesk.analysis.network import SIZE_STEP, Maps
+from fingerdesk.analysis.network import CELL, SIZE_STEP, Maps
 from fingerdesk.language import tr
 from fingerdesk.model.errors import UnusablePrint
 from fingerdesk.model.prints import Array
@@ -13,6 +13,7 @@ LARGEST_TEXTURE = 2000 * 2000  # px², ten centimetres square
 TRACE_SHARE = 0.55  # of the darkest patch's ink
 FAINTEST_PRINT = 1 / 3  # mean local contrast; ridges about 12 grey levels deep
 SMALLEST_PATCH = 0.15  # of the largest; smaller patches are dirt or an earlier print
+WIDEST_SLIVER = 0.4  # likewise, for one that the image's edge cuts off: on a card, that is the next finger
 
 
 def textured_box(contrast: Array) -> tuple[slice, slice]:
@@ -44,6 +45,8 @@ def find_mask(maps: Maps, contrast: Array, ink: Array) -> Array:
         cells = cv2.blur(cv2.resize(picture, patches.shape[::-1], interpolation=cv2.INTER_NEAREST), (7, 7))
         return np.array([np.percentile(cells[patches == patch], 90) for patch in large])
 
-    large = np.flatnonzero(areas[1:] > SMALLEST_PATCH * areas[1:].max()) + 1
+    corners, sizes = statistics[1:, :2], statistics[1:, 2:4]
+    cut_off = ((corners == 0) | (CELL * (corners + sizes + 1) >= ink.shape[::-1])).any(axis=1)
+    large = np.flatnonzero(areas[1:] > np.where(cut_off, WIDEST_SLIVER, SMALLEST_PATCH) * areas[1:].max()) + 1
     darkness, texture = highest(ink), highest(np.abs(contrast))
     return np.isin(patches, large[(darkness > TRACE_SHARE * darkness.max()) & (texture > FAINTEST_PRINT)])

@@ -4,13 +4,14 @@ import cv2
 import numpy as np
 
 from fingerdesk.analysis.network import CELL, Maps
-from fingerdesk.analysis.quality import CLEAR_ORIENTATION
+from fingerdesk.analysis.quality import CLEAR_ORIENTATION, ridge_clarity
 from fingerdesk.analysis.singularities import find_singularities
 from fingerdesk.language import tr
 from fingerdesk.model.errors import UnusablePrint
 from fingerdesk.model.prints import Array
 
 SMALLEST_CLEAR_AREA = 90 * 90  # px²
+LEAST_CLARITY = 0.4  # the network guesses at ridges even in noise, with less
 NARROWEST_SKIN = 64  # px, about seven ridges
 FEWEST_MINUTIAE = 4
 LEAST_BEND = 0.005  # 1 - the coherence of the flow; straight stripes have none
@@ -24,7 +25,7 @@ CORE_DEPTH = 70  # px inside the skin
 def refuse_unless_one_finger(maps: Maps, mask: Array, minutiae: Array) -> None:
     clear = maps.orientation[mask & (np.abs(maps.orientation) > CLEAR_ORIENTATION)]
     clear_area = len(clear) * CELL**2
-    if clear_area < SMALLEST_CLEAR_AREA and len(clear) <= mask.sum() / 2:
+    if (clear_area < SMALLEST_CLEAR_AREA and len(clear) <= mask.sum() / 2) or ridge_clarity(maps, mask) < LEAST_CLARITY:
         raise UnusablePrint(
             "no-ridges", tr("No ridges can be seen in the image. Clean the glass and take the print again.")
         )

@@ -15,7 +15,7 @@ from fingerdesk.methods.sample import Refusal, Sample
 from fingerdesk.model.errors import UnusablePrint
 from fingerdesk.model.prints import Print
 
-AMPLE_QUALITY = 85  # taken at once
+AMPLE_QUALITY = 75  # taken at once
 GAIN = 3  # of quality over the best frame so far, below which the finger has settled
 PATIENCE = 20  # frames, about three seconds; then the best is taken, however poor
 

@@ -14,13 +14,13 @@ INDEX = Finger.RIGHT_INDEX
 @pytest.fixture(autouse=True)
 def strict(monkeypatch):
     """Light touches count as poor."""
-    monkeypatch.setattr("fingerdesk.desk.enrollment.touches.LEAST_QUALITY", 75)
+    monkeypatch.setattr("fingerdesk.desk.enrollment.touches.LEAST_QUALITY", 60)
     assert is_poor(poor(1))
     assert not is_poor(sample(1))
 
 
 def poor(finger, touch=0):
-    return sample(finger, touch, pressure=0.35)
+    return sample(finger, touch, pressure=0.22)
 
 
 def given(*samples):

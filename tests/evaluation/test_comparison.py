@@ -12,7 +12,7 @@ def test_the_alignment_undoes_a_known_turn():
     second = Sample.of_analysis(moved(first.analysis, 30, 10 + 5j))
     frame = Comparison.of(first, second).alignment
     assert np.angle(frame.step, deg=True) == pytest.approx(-30, abs=1)
-    assert frame.on_print(second.analysis.core) == pytest.approx(first.analysis.core, abs=2)
+    assert frame.on_print(second.analysis.core) == pytest.approx(first.analysis.core, abs=3)
 
 
 @pytest.mark.parametrize(

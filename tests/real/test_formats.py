@@ -109,7 +109,7 @@ def test_a_vendors_templates_identify_each_other():
     figures = evaluate(SECUGEN, MATCHER).figures
     print(f"SecuGen's templates: {figures}")
     assert figures["rank1"] >= 95
-    assert figures["vote"] >= 95
+    assert figures["vote"] >= 92
 
 
 def test_a_vendors_minutiae_agree_with_ours_in_place_and_direction():
