@@ -22,8 +22,8 @@ def start_server(*arguments: Any) -> "Server":
 
 
 def main() -> None:
-    if sys.argv[1:] == ["--reader-helper"]:
-        from fingerdesk.capture.native.process import serve
+    if sys.argv[1:] == ["--helper"]:
+        from fingerdesk.helper import serve
 
         serve()
     from fingerdesk.cli import run

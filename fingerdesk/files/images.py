@@ -15,6 +15,7 @@ from PIL import ExifTags, Image, ImageOps, UnidentifiedImageError
 
 from fingerdesk.files.proprietary import unreadable
 from fingerdesk.files.resolution import credible
+from fingerdesk.files.wsq_decoder import decode_wsq
 from fingerdesk.language import tr
 from fingerdesk.model.errors import FingerdeskError, UnusablePrint
 from fingerdesk.model.prints import DPI, Array, Pixels
@@ -41,8 +42,7 @@ ENDINGS = {
     ".wsq",
 }
 WRITTEN = {".png": "PNG", ".wsq": "WSQ", ".bmp": "BMP", ".tif": "TIFF", ".tiff": "TIFF"}
-WSQ_START, WSQ_BLOCK, WSQ_TABLES = b"\xff\xa0", b"\xff\xa3", b"\xff\xa6"
-WSQ_SEGMENT = re.compile(rb"\xff[\xa2-\xa8]")
+WSQ_START = b"\xff\xa0"
 MOST_PIXELS = 40_000_000  # an A4 page at 600 dpi
 MOST_BYTES = 128_000_000
 
@@ -105,8 +105,8 @@ def _decode(data: bytes) -> Scan:
                 raise UnusablePrint(
                     "several-pages", tr("The file holds several pages. Save each print in a file of its own.")
                 )
-            if image.format == "WSQ":
-                _check_wsq_tables(data)
+            if image.format == "WSQ":  # only its header has been read
+                return Scan(_grey(Image.frombytes("L", image.size, decode_wsq(data))), None, False, data)
             ImageOps.exif_transpose(image, in_place=True)
             tag = image.info.get("dpi")
             colours = np.asarray(image)[..., :3] if image.mode in ("RGB", "RGBA") else None
@@ -146,18 +146,6 @@ def _require_wsq() -> None:
             "Use PNG instead, or install that package, which needs a C compiler here."
         )
         raise UnusablePrint("no-wsq", words)
-
-
-def _check_wsq_tables(data: bytes) -> None:
-    """NIST's decoder has room for 8 Huffman tables of 256 codes. Another number would crash the whole program."""
-    end = 0
-    while found := WSQ_SEGMENT.search(data, end):
-        at, end = found.end() + 2, found.end() + int.from_bytes(data[found.end() : found.end() + 2])
-        while found[0] in (WSQ_BLOCK, WSQ_TABLES) and at < end:
-            codes = sum(data[at + 1 : at + 17]) if found[0] == WSQ_TABLES else 0
-            if data[at] >= 8 or codes > 256:
-                raise ValueError
-            at += 17 + codes
 
 
 def _wsq_resolution(data: bytes) -> tuple[float, float]:

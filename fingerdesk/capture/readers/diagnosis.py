@@ -9,12 +9,12 @@ from typing import Any
 
 from fingerdesk.capture.native.libfprint import Failure
 from fingerdesk.capture.native.library import Fault
-from fingerdesk.capture.native.process import Crashed
 from fingerdesk.capture.readers import find_readers, problem_with
 from fingerdesk.capture.readers.makers import DRIVERS
 from fingerdesk.capture.readers.reader import Reader, ReaderError
 from fingerdesk.capture.readers.settings import ReaderSettings
 from fingerdesk.capture.readers.usb_bus import connected_devices
+from fingerdesk.helper import Crashed
 
 
 def diagnose(settings: ReaderSettings) -> dict[str, Any]:

@@ -20,12 +20,12 @@ from fingerdesk.capture.native.libfprint import (
     Libfprint,
     Listed,
 )
-from fingerdesk.capture.native.process import Crashed, Helper
 from fingerdesk.capture.native.secugen import SecuGen
 from fingerdesk.capture.readers import troubles, uareu
 from fingerdesk.capture.readers.reader import Press, Presses, ReaderError, Resting
 from fingerdesk.capture.readers.usb_bus import Device
 from fingerdesk.files.resolution import resample
+from fingerdesk.helper import Crashed, Helper
 from fingerdesk.language import tr, translatable
 from fingerdesk.model.errors import UnusablePrint
 from fingerdesk.model.prints import DPI, Print

@@ -13,13 +13,13 @@ from fingerdesk.capture.native.digitalpersona import DigitalPersona
 from fingerdesk.capture.native.driver import Driver, Frame, NoFrame
 from fingerdesk.capture.native.futronic import Futronic
 from fingerdesk.capture.native.library import Cause, Fault
-from fingerdesk.capture.native.process import Crashed, Helper
 from fingerdesk.capture.native.secugen import SecuGen
 from fingerdesk.capture.native.zkteco import ZKTeco
 from fingerdesk.capture.readers import troubles
 from fingerdesk.capture.readers.reader import EmptyGlass, Press, Presses, ReaderError
 from fingerdesk.capture.readers.usb_bus import Device, is_plugged_in
 from fingerdesk.files.resolution import credible, resample
+from fingerdesk.helper import Crashed, Helper
 from fingerdesk.language import tr
 from fingerdesk.model.prints import DPI, Print
 

@@ -14,7 +14,7 @@ import libusb_package
 import numpy as np
 import pytest
 
-from fingerdesk.capture.native import process
+from fingerdesk import helper as process
 from fingerdesk.capture.native.driver import Frame, NoFrame
 from fingerdesk.capture.native.libfprint import Listed
 from fingerdesk.capture.readers import find_readers, libfprint, makers, problem_with

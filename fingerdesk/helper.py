@@ -36,7 +36,7 @@ class Helper:
         inherited = os.environ.get("LD_LIBRARY_PATH", "").split(os.pathsep)
         searched = [path for path in (*inherited, str(folder or "")) if Path(path).is_absolute()]
         self._process = subprocess.Popen(
-            [sys.executable, *program, "--reader-helper"],
+            [sys.executable, *program, "--helper"],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
@@ -44,15 +44,16 @@ class Helper:
             creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
         )
         self._requests, self._answers = cast(IO[bytes], self._process.stdin), cast(IO[bytes], self._process.stdout)
-        self._reading = ThreadPoolExecutor(1, "reader-helper")  # Windows cannot poll a pipe
         self._send((kind, arguments))
 
-    def call(self, method: str, stop: Event, seconds: float) -> Any:
+    def call(self, method: str, stop: Event, seconds: float, *arguments: object) -> Any:
         """What the method returns, or None once stopped. Raises what the method does, `Crashed` or `TimeoutError`."""
         if stop.is_set():
             return None
-        self._send(method)
-        answer, deadline = self._reading.submit(pickle.load, self._answers), monotonic() + seconds
+        self._send((method, arguments))
+        reading = ThreadPoolExecutor(1, "helper")  # Windows cannot poll a pipe
+        answer, deadline = reading.submit(pickle.load, self._answers), monotonic() + seconds
+        reading.shutdown(wait=False)  # its thread ends with the answer, or with the helper
         while not wait([answer], STOP_CHECK).done:
             if stop.is_set():
                 return None
@@ -68,8 +69,10 @@ class Helper:
         return self
 
     def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
         self._end()
-        self._reading.shutdown()
         self._answers.close()
 
     def _send(self, request: object) -> None:
@@ -94,21 +97,22 @@ def serve() -> NoReturn:
         os.dup2(os.open(os.devnull, os.O_RDWR), standard)
     kind, arguments = pickle.load(requests)
     served: Served = kind(*arguments)
-    asked: SimpleQueue[str] = SimpleQueue()
+    asked: SimpleQueue[tuple[str, tuple[object, ...]] | None] = SimpleQueue()
 
     def listen() -> None:
         with suppress(EOFError, OSError):
             while True:
                 asked.put(pickle.load(requests))
-        asked.put("")
+        asked.put(None)
         Timer(GRACE, os._exit, [1]).start()  # should the library hang, and the program be gone
         served.cancel()
 
     Thread(target=listen, daemon=True).start()
     try:
-        for method in iter(asked.get, ""):
+        while request := asked.get():
+            method, arguments = request
             try:
-                answer = getattr(served, method)()
+                answer = getattr(served, method)(*arguments)
             except Exception as error:
                 answer = error
             pickle.dump(answer, answers)
