@@ -169,6 +169,7 @@ class Person(BaseModel):
     photo: bool
     impressions: int
     fingers: list[str]
+    poor_fingers: list[str]
     consent: bool | None
     flagged: list[str | None]
     review: list[str]

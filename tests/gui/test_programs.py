@@ -5,6 +5,7 @@ from http.client import HTTPConnection
 import pytest
 
 from fingerdesk.__main__ import start_server
+from fingerdesk.desk.identification import session
 from fingerdesk.desk.programs.serving import ServerOptions
 from fingerdesk.runtime import no_progress
 from tests.gui.driver import plain
@@ -177,3 +178,70 @@ def test_a_programs_person_is_not_silently_put_into_another_persons_record(progr
     operator.dialog.reject()
     operator.click("Decline")
     assert fault(program.reply(asked)) == (409, "cancelled")
+
+
+def test_somebody_typed_over_a_programs_person_is_not_its_answer(program, desk):
+    operator = program.operator
+    asked = program.ask("enroll", {"id": "8", "name": "Zoé", "fields": {"Ward": "3"}}, key="a")
+    operator.type("ID", "9")
+    operator.type("Name", "Ben")
+    operator.click("Refuses")
+    operator.click("Save")
+    assert fault(program.reply(asked)) == (409, "cancelled")
+    assert (desk.person("9").name, desk.person("9").fields) == ("Ben", {})
+
+    asked = program.ask("enroll", {"id": "8"})
+    operator.type("ID", "10")
+    program.client.ask("DELETE", "/v1/desk")
+    program.reply(asked)
+    assert operator.named("ID").text() == "10"
+
+
+@pytest.mark.parametrize(("typed", "answer"), [("8", "00417"), ("9", None)])
+def test_a_record_found_by_its_finger_answers_only_for_the_person_who_was_sent(program, typed, answer):
+    operator = program.operator
+    asked = program.ask("enroll", {"id": "8"})
+    operator.type("ID", typed)
+    operator.click("Agrees")
+    program.touch(1, 5)
+    operator.click("It is them: use the enrolled record")
+    operator.click("Save")
+    operator.click("Save anyway")
+    assert program.reply(asked).json().get("person") == answer
+
+
+def test_a_programs_answer_does_not_pass_for_an_admission_to_the_windows_event(program, desk):
+    operator = program.operator
+    workspace, banner = operator.window.workspace, operator.window.identify.banner
+    workspace.choose_event(next(iter(workspace.definitions.events.values())))
+    for touch, event in (5, None), (6, "Rice"):
+        asked = program.ask("identify", {"event": event})
+        program.touch(1, touch)
+        admission = program.reply(asked).json()["admission"]
+        warned = "Not counted at Rice: this finger was for clinic." in plain(banner.detail.text())
+        assert (admission, warned) == (("admitted", False) if event else (None, True))
+
+
+def test_a_doubtful_finger_counts_only_for_the_program_that_it_was_taken_for(program, desk, monkeypatch):
+    def identify(ledger, sample, k, doubt, *rest):
+        helped.append(doubt is not None)
+        return real(ledger, sample, k, doubt, *rest)
+
+    helped, real = [], session.identify
+    monkeypatch.setattr(session, "identify", identify)
+    clinic, school = program.client.token, desk.programs.add_token("school")[1]
+    program.touch(7, 0)
+    for touch, program.client.token in enumerate([clinic, clinic, school], 1):
+        asked = program.ask("identify")
+        program.touch(7, touch)
+        program.reply(asked)
+    assert helped == [False, False, True, False]
+
+
+def test_a_request_does_not_bury_an_open_dialog(program, monkeypatch):
+    operator, raised = program.operator, []
+    operator.menu("Other programs…")
+    for one in operator.window, operator.dialog:
+        monkeypatch.setattr(one, "raise_", lambda one=one: raised.append(one))
+    program.ask("identify")
+    assert raised == [operator.dialog]

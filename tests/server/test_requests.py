@@ -96,6 +96,11 @@ def test_a_damaged_wsq_file_does_not_end_the_server(gate):
     assert [reply["code"] for reply in replies] == ["damaged-file", "one-match"]
 
 
+def test_a_record_is_described_with_all_its_keys(clinic):
+    described = clinic.ask("GET", "/openapi.json").json()["components"]["schemas"]["Person"]["properties"]
+    assert clinic.ask("GET", "/v1/people/00417").json().keys() == described.keys()
+
+
 def test_fifty_clients_at_once_each_get_their_own_answer(gate):
     fingers = [1, 2, 7, 1, 2] * 10
     with ThreadPoolExecutor(50) as pool:

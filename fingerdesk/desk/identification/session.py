@@ -12,14 +12,19 @@ class IdentificationSession:
     def __init__(self, ledger: Ledger) -> None:
         self._ledger = ledger
         self._doubt: Verdict | None = None
+        self._program = ""  # that asked for the last touch, if one did
         self._last: tuple[Sample, Verdict] | None = None  # at an event
 
-    def touch(self, sample: Sample, k: int, claim: str = "", event: Event | None = None) -> Verdict:
+    def touch(self, sample: Sample, k: int, claim: str = "", event: Event | None = None, program: str = "") -> Verdict:
         """A doubtful finger waits for the very next touch, and for no longer than `SECOND_FINGER_WAIT`.
 
+        A `program` that asks is given no help from a finger that was not taken for it.
         Searching again for the touch that was just admitted does not make it a repeat.
         """
         doubt, self._doubt, purpose = self._doubt, None, Purpose(event=event)
+        if program not in ("", self._program):
+            doubt = None
+        self._program = program
         last, verdict = self._last or (None, None)
         same = last is sample and verdict and verdict.ruling and event and verdict.ruling.event.key == event.key
         earlier = [verdict] if same and verdict else []

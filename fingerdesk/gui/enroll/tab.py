@@ -47,6 +47,7 @@ class EnrollTab(QWidget):
         self._filled_name = ""  # from the ID's record, not typed
         self._saving = False
         self.request: EnrollRequest | None = None  # another program's, which saving answers
+        self._asked_id = ""  # of the request's person: as it gave it, or that of the record found to be theirs
 
         self._id, self._name = field(tr("ID")), field(tr("Name"), tr("Optional"))
         self._fields, self._photo = FieldEntries(3, 2), PhotoChooser(workspace, self._lane)
@@ -137,7 +138,7 @@ class EnrollTab(QWidget):
     def answer(self, request: EnrollRequest) -> None:
         def begin() -> None:
             self._start_over()
-            self.request = request
+            self.request, self._asked_id = request, request.person_id
             self._id.setText(request.person_id)
             self._name.setText(request.name or self._name.text())  # one that is not the record's is questioned
             self._fields.enter(request.fields)
@@ -151,12 +152,19 @@ class EnrollTab(QWidget):
         """The work goes on for a repetition. When a program stops waiting, only an untouched form is cleared."""
         if isinstance(request, EnrollRequest) and request.repeats(self.request):
             self.request = request
-        elif self.request and not (
-            self.request.is_open or self._saving or self._consent.consent or self.session.draft.fingers
+        elif (held := self._request_in_form) and not (
+            held.is_open or self._saving or self._consent.consent or self._photo.photo or self.session.draft.fingers
         ):
             self._start_over()
 
+    @property
+    def _request_in_form(self) -> EnrollRequest | None:
+        """None once another ID is typed. The program would take whoever is saved for the person that it sent."""
+        return self.request if self._id.text().strip() == self._asked_id else None
+
     def _switch_to(self, person: Person) -> None:
+        if self._request_in_form:
+            self._asked_id = person.id
         self._fields.fill({}, afresh=True)  # what was typed was about somebody else
         self._id.setText(person.id)
         self._fields.fill(person.fields)
@@ -315,9 +323,8 @@ class EnrollTab(QWidget):
 
     def _save_now(self) -> None:
         if not self._saving:
-            self._saving, request = True, self.request
-            as_asked = request and request.person_id == self._id.text()
-            request = request if request and (as_asked or request.is_open) else None  # or the form has been reused
+            self._saving, request = True, self._request_in_form
+            as_asked = request and request.person_id == self._asked_id
             save = partial(
                 self.session.save,
                 self._id.text(),

@@ -12,7 +12,7 @@ from fingerdesk.gui.widgets.parts import Banner, column, row
 from fingerdesk.gui.workspace import Workspace
 from fingerdesk.language import tr
 from fingerdesk.model.concerns import better_capture
-from fingerdesk.model.events import Ruling
+from fingerdesk.model.events import Event, Ruling
 from fingerdesk.model.records import Person
 from fingerdesk.model.verdict import Decision, Ground, Verdict
 from fingerdesk.model.visits import Admission
@@ -33,6 +33,13 @@ class Announcement:
 
     def overruled(self, ruling: Ruling | None) -> "Announcement":
         return replace(self, ruling=ruling, sound=_sound(ruling))
+
+    def uncounted(self, event: Event, program: str) -> "Announcement":
+        """A program's answer, which must not look or sound like an admission to the event on show."""
+        words = tr("Not counted at {0}: this finger was for {1}.").format(event.label, program)
+        detail, brief = ("\n".join(filter(None, [words, text])) for text in (self.detail, self.brief))
+        sound = self.sound if self.at_event else "unsure"
+        return replace(self, tone="warning", icon="account-alert", detail=detail, brief=brief, sound=sound)
 
 
 def _sound(ruling: Ruling | None) -> str:

@@ -234,7 +234,7 @@ class IdentifyTab(QWidget):
         def search(_: object) -> tuple[Verdict, Directory, bytes | None, Event | None]:
             desk = self._workspace.desk
             event = request.event if request else self._workspace.event_among(desk.definitions())
-            touch = partial(session.touch, sample, k, claim, event)
+            touch = partial(session.touch, sample, k, claim, event, request.program if request else "")
             verdict = request.answer(touch) if request else touch()
             return verdict, desk.directory(), desk.photo(verdict.person) if verdict.person else None, event
 
@@ -249,17 +249,27 @@ class IdentifyTab(QWidget):
         self._deciding.run(
             tr("Searching"),
             search,
-            lambda found: self._show_verdict(*found),
+            lambda found: self._show_verdict(*found, request),
             lambda error: self._announce(
                 Announcement("warning", "alert", tr("Could not check"), explain(error), "unsure")
             ),
         )
 
-    def _show_verdict(self, verdict: Verdict, directory: Directory, photo: bytes | None, event: Event | None) -> None:
+    def _show_verdict(
+        self,
+        verdict: Verdict,
+        directory: Directory,
+        photo: bytes | None,
+        event: Event | None,
+        request: IdentifyRequest | None,
+    ) -> None:
         self._workspace.take_people(directory)  # so that the verdict is not newer than the people it is held against
         self._verdict = verdict
         shown = directory.definitions.named(verdict.person, only_shown=True) if verdict.person else {}
-        self._announce(announcement_of(verdict, shown, photo, at_event=event is not None))
+        said = announcement_of(verdict, shown, photo, at_event=event is not None)
+        if request and said.person and (chosen := self._workspace.chosen_event) and not self._ruled_on(chosen):
+            said = said.uncounted(chosen, request.program)
+        self._announce(said)
         self._vouch.setVisible(verdict.decision is Decision.REVIEW)
         self._again.setVisible(bool(self._claimed) and not verdict.person)
         self._show_nearest(verdict.poll)

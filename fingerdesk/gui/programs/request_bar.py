@@ -46,7 +46,7 @@ class RequestBar(QToolBar):
         request, locked = self._reception.request, self._lock.locked
         if request and request is not self._shown:
             self.window().setWindowState(self.window().windowState() & ~Qt.WindowState.WindowMinimized)
-            self.window().raise_()
+            (QApplication.activeModalWidget() or self.window()).raise_()
             QApplication.alert(self.window())
         self._shown = request
         self.setVisible(request is not None)
