@@ -27,7 +27,7 @@ ENROLLED = 3
 
 
 def over_a_trace(finger: Pixels, stranger: Pixels, rng: np.random.Generator) -> Pixels:
-    """A touch 90 to 220 px across, over the stranger's whole print at 10 to 35% of its contrast."""
+    """A touch 100 to 240 px across, sharp or fading, over the stranger's whole print at 10 to 35% of its contrast."""
 
     def ink(pixels: Pixels) -> Array:
         dark, light = np.percentile(pixels, [1, 95])
@@ -35,7 +35,7 @@ def over_a_trace(finger: Pixels, stranger: Pixels, rng: np.random.Generator) -> 
 
     rows, columns = np.indices(finger.shape)
     y, x = (np.average(axis, weights=ink(finger)) + rng.normal(0, 30) for axis in (rows, columns))
-    touch = ink(finger) * np.clip((rng.uniform(45, 110) - np.hypot(rows - y, columns - x)) / 8, 0, 1)
+    touch = ink(finger) * np.clip((rng.uniform(50, 120) - np.hypot(rows - y, columns - x)) / rng.uniform(4, 30), 0, 1)
     grey = 250 - 235 * np.maximum(touch, rng.uniform(0.1, 0.35) * ink(stranger))
     return np.asarray(np.clip(grey + rng.normal(0, 2, grey.shape), 0, 255), np.uint8)
 
@@ -45,13 +45,16 @@ def traces(folder: Path) -> None:
     paths, fingers = labelled_fingers(folder)
     pairs = np.random.default_rng(0).permutation(np.argwhere(fingers[:, None] != fingers))[:TRIALS]
 
+    images = [read_print(path).pixels for path in paths]
+    clean = list(in_parallel(lambda pixels: Sample.of(Print(pixels)), images))
+
     def trial(pair: Array) -> tuple[float, float]:
-        finger, stranger = (read_print(paths[place]).pixels for place in pair)
+        finger, stranger = (images[place] for place in pair)
         try:
             probe = Sample.of(Print(over_a_trace(finger, stranger, np.random.default_rng(pair)))).template
         except UnusablePrint:
             return 0, 0
-        own, theirs = (MATCHER.score(probe, Sample.of(Print(one)).template) for one in (finger, stranger))
+        own, theirs = (MATCHER.score(probe, clean[place].template) for place in pair)
         return own, theirs
 
     own, theirs = np.array(list(in_parallel(trial, pairs))).T

@@ -35,4 +35,5 @@ def _weights() -> Array:
 
 def quality(maps: Maps, mask: Array, minutiae: Array) -> int:
     """0 to 100."""
-    return round(np.clip(EVEN_ODDS + TENFOLD * merits(maps, mask, minutiae) @ _weights() / np.log(10), 0, 100).item())
+    odds = float(merits(maps, mask, minutiae) @ _weights() / np.log(10))
+    return min(max(round(EVEN_ODDS + TENFOLD * odds), 0), 100)

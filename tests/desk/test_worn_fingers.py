@@ -3,7 +3,6 @@
 import pytest
 
 from fingerdesk import Decision, Finger, FingerPrints
-from fingerdesk.desk.enrollment.touches import is_poor
 from fingerdesk.methods import MATCHER
 from fingerdesk.methods.minutiae.scale import LOWEST_THRESHOLD, REVIEW_MARGIN
 from tests.support import ids, part_of, prints, refused, sample, who
@@ -11,16 +10,8 @@ from tests.support import ids, part_of, prints, refused, sample, who
 INDEX = Finger.RIGHT_INDEX
 
 
-@pytest.fixture(autouse=True)
-def strict(monkeypatch):
-    """Light touches count as poor."""
-    monkeypatch.setattr("fingerdesk.desk.enrollment.touches.LEAST_QUALITY", 60)
-    assert is_poor(poor(1))
-    assert not is_poor(sample(1))
-
-
 def poor(finger, touch=0):
-    return sample(finger, touch, pressure=0.22)
+    return sample(finger, touch, pressure=0.2)
 
 
 def given(*samples):

@@ -5,6 +5,7 @@ from itertools import combinations
 from typing import NamedTuple
 
 from fingerdesk.analysis.advice import Advice, advise
+from fingerdesk.analysis.network import CELL
 from fingerdesk.language import tr
 from fingerdesk.methods import MATCHER
 from fingerdesk.methods.minutiae.scale import SAME_SITTING, threshold
@@ -15,6 +16,7 @@ from fingerdesk.search.comparing import runs_of_repeats
 
 MOST_IMPRESSIONS = 50  # of one finger at a time; checking them against each other is quadratic
 LEAST_QUALITY = 25
+LEAST_SKIN = 150 * 150  # px²; less may match a whole print, but few other touches
 
 
 class FingerPrints(NamedTuple):
@@ -25,7 +27,8 @@ class FingerPrints(NamedTuple):
 
 
 def is_poor(sample: Sample) -> bool:
-    return sample.analysis is not None and sample.analysis.quality < LEAST_QUALITY
+    seen = sample.analysis
+    return seen is not None and (seen.quality < LEAST_QUALITY or seen.mask.sum() * CELL**2 < LEAST_SKIN)
 
 
 def too_poor(sample: Sample) -> Refusal | None:

@@ -64,7 +64,7 @@ def best_alignment(a: MinutiaeTemplate, b: MinutiaeTemplate, quick: bool) -> tup
     alignments, evidence, promise = _alignments(a, b, GLANCE if quick else tries)
     best, highest = 0, 0.0
     for _ in range(FINALISTS):
-        one = promise.argmax()
+        one = int(promise.argmax())
         if promise[one] and a.has_ridges and b.has_ridges and not quick:
             for place, value in enumerate(ridge_evidence(a, b, alignments[one])):
                 evidence[one, MINUTIAE_EVIDENCE + place] = value

@@ -73,7 +73,8 @@ def support(agreement: Array, weights: Array) -> Array:
             for j in range(len(weights)):
                 passed[j] += agreement[i, j] * standing[i]
         standing = passed * weights
-    return standing + weights**3 * np.float32(LONE_STANDING)
+    standing += weights**3 * np.float32(LONE_STANDING)
+    return standing
 
 
 @compiled
