@@ -11,7 +11,7 @@ from fingerdesk.analysis.network import CELL
 from fingerdesk.model.prints import Array
 
 # Depths are shares of the darkest ridges' ink.
-FAINT, FAINT_PATCH = 0.42, 0.75  # for a part of the finger's patch; for the deepest place in another
+FAINT, FAINT_PATCH = 0.42, 0.62  # for a part of the finger's patch; for the deepest place in another
 FADE, GENTLE = 20, 0.62  # within so many px of a faint part of the finger, the rest is no deeper than this
 WIDEST_RIM = 52  # px
 DEEPEST_SHADE = 0.5  # ink of the valleys, on glass that is greyer than its surround
