@@ -43,7 +43,7 @@ def over_a_trace(finger: Pixels, stranger: Pixels, rng: np.random.Generator) -> 
 def traces(folder: Path) -> None:
     """Each trial has another pair of images. It is scored against the very image that left the trace."""
     paths, fingers = labelled_fingers(folder)
-    pairs = np.random.default_rng(0).permutation(np.argwhere(fingers[:, None] != fingers))[:TRIALS]
+    pairs = np.random.default_rng(1).permutation(np.argwhere(fingers[:, None] != fingers))[:TRIALS]
 
     images = [read_print(path).pixels for path in paths]
     clean = list(in_parallel(lambda pixels: Sample.of(Print(pixels)), images))

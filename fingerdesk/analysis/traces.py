@@ -13,7 +13,7 @@ from fingerdesk.model.prints import Array
 # Depths are shares of the darkest ridges' ink.
 FAINT, FAINT_PATCH = 0.42, 0.62  # for a part of the finger's patch; for the deepest place in another
 FADE, GENTLE = 20, 0.62  # within so many px of a faint part of the finger, the rest is no deeper than this
-WIDEST_RIM = 52  # px
+WIDEST_RIM, LONG_JOINT = 52, 360  # px
 DEEPEST_SHADE = 0.5  # ink of the valleys, on glass that is greyer than its surround
 
 
@@ -27,14 +27,15 @@ def without_traces(skin: Array, ink: Array) -> Array:
 
 
 def _without_faint_parts(skin: Array, depth: Array) -> Array:
-    """A narrow rim stays, and so does a part into which the finger fades gently."""
+    """A narrow rim stays. So does a part that the finger fades gently into, or that adjoins it a long way."""
     faint = (skin & (depth < FAINT)).astype(np.uint8)
     _, parts = cv2.connectedComponents(faint)
     joints = cv2.dilate((skin & (faint == 0)).astype(np.uint8), _square(3)) > 0
     nearby = cv2.dilate(depth, _square(2 * FADE // CELL + 1))
     for part in np.unique(parts[cv2.erode(faint, _square(WIDEST_RIM // CELL)) > 0]):
         joint = nearby[joints & (parts == part)]
-        if np.count_nonzero(joint < GENTLE) < max(WIDEST_RIM / CELL, len(joint) / 2):
+        gentle = np.count_nonzero(joint < GENTLE) >= max(WIDEST_RIM / CELL, len(joint) / 2)
+        if not gentle and CELL * len(joint) < LONG_JOINT:
             skin = skin & (parts != part)
     return skin
 
