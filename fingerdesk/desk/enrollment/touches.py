@@ -28,7 +28,7 @@ class FingerPrints(NamedTuple):
 
 def is_poor(sample: Sample) -> bool:
     seen = sample.analysis
-    return seen is not None and (seen.quality < LEAST_QUALITY or seen.mask.sum() * CELL**2 < LEAST_SKIN)
+    return seen is not None and (seen.quality < LEAST_QUALITY or int(seen.mask.sum()) * CELL**2 < LEAST_SKIN)
 
 
 def too_poor(sample: Sample) -> Refusal | None:
