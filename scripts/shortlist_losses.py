@@ -79,7 +79,7 @@ def measure(sets: Sequence[Labelled], donors: Sequence[Labelled], size: int) -> 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("sets", type=Path, nargs="+")
-    parser.add_argument("--donors", type=Path, nargs="+", required=True)
+    parser.add_argument("--donors", type=Path, nargs="+", required=True, help="of other fingers than the sets'")
     parser.add_argument("--gallery", type=int, default=100_000)
     args = parser.parse_args()
     measure(list(map(real, args.sets)), list(map(real, args.donors)), args.gallery)

@@ -34,9 +34,9 @@ from fingerdesk.model.prints import Array
 from fingerdesk.runtime import compiled, in_parallel
 
 SAME = 127  # the likeness of equal descriptors
-POOR_PROBE = 16  # its minutiae's summed confidence; up to this it gets the most care, and at twice this a quarter
-KEPT, LEAST_KEPT = 0.2, 3000  # for the second pass: a share of the gallery with the most care, and templates
-SHORTEST_LIST, LIST_GROWTH = 16, 0.2  # compared: so many, and with the most care this times the gallery's root
+POOR_PROBE = 24  # its minutiae's summed confidence; up to this it gets the most care, and at twice this 1/16
+KEPT, LEAST_KEPT = 0.3, 3000  # for the second pass: a share of the gallery with the most care, and templates
+SHORTEST_LIST, LIST_GROWTH = 16, 0.3  # compared: so many, and with the most care this times the gallery's root
 SAMPLE = 400  # templates that show how like strangers' each of the probe's minutiae is
 CROWDING = 0.2  # deviations by which the likest of e times as many minutiae is liker by chance
 LEAST_LIKENESS = 15
@@ -64,7 +64,7 @@ def shortlist(probe: bytes, gallery: Gallery, persons: int) -> Array:
 
 def quotas(probe: MinutiaeTemplate, templates: int) -> tuple[int, int]:
     """How many of them each pass keeps. A probe with few sure minutiae says less, and costs less to compare."""
-    care = (POOR_PROBE / max(float(probe.confidence[:LANES].sum()), POOR_PROBE)) ** 2
+    care = (POOR_PROBE / max(float(probe.confidence[:LANES].sum()), POOR_PROBE)) ** 4
     return max(round(care * KEPT * templates), LEAST_KEPT), SHORTEST_LIST + round(care * LIST_GROWTH * templates**0.5)
 
 
