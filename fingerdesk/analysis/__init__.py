@@ -17,6 +17,8 @@ from fingerdesk.analysis.pose import Pose, find_pose
 from fingerdesk.analysis.quality import GOOD_QUALITY, quality
 from fingerdesk.analysis.refusals import refuse_unless_one_finger
 from fingerdesk.analysis.singularities import Singularities, find_singularities
+from fingerdesk.analysis.traces import TRACE_ON_GLASS, shows_through
+from fingerdesk.language import tr
 from fingerdesk.model.errors import UnusablePrint
 from fingerdesk.model.prints import Array, Pattern, Pixels, Print
 
@@ -85,5 +87,7 @@ def analyse(print_: Print) -> Analysis:
     analysis = read(run_network(*seen))
     if analysis.quality < GOOD_QUALITY:
         with suppress(UnusablePrint):
-            return read(with_mirror_views(analysis.maps, *seen))
+            analysis = read(with_mirror_views(analysis.maps, *seen))
+    if shows_through(analysis.pixels, analysis.mask, analysis.maps.orientation):
+        raise UnusablePrint("trace-on-glass", tr(TRACE_ON_GLASS))
     return analysis

@@ -8,12 +8,19 @@ import numpy as np
 
 from fingerdesk.analysis.ink import BLOCK
 from fingerdesk.analysis.network import CELL
-from fingerdesk.model.prints import Array
+from fingerdesk.language import translatable
+from fingerdesk.model.prints import Array, Pixels
+
+TRACE_ON_GLASS = translatable("That is the trace of an earlier finger. Wipe the glass, then touch it again.")
 
 # Depths are shares of the darkest ridges' ink.
 FAINT, FAINT_PATCH = 0.42, 0.62  # for a part of the finger's patch; for the deepest place in another
 FADE, GENTLE = 20, 0.62  # within so many px of a faint part of the finger, the rest is no deeper than this
 WIDEST_RIM, LONG_JOINT = 52, 360  # px
+RING, LEAST_RING = (16, 44), 3000  # px outside the finger where a trace is looked for, and px² of it
+SMUDGE = 7  # times its ridges' contrast, by which a smudge is darker than its surround
+STRONGER, ONWARD = 2.5, 0.5  # times a trace's ridges that a finger's must be; agreement of their flow
+DARK_LEVEL = 12  # grey levels added, so that noise in the black is not taken for contrast
 DEEPEST_SHADE = 0.5  # ink of the valleys, on glass that is greyer than its surround
 
 
@@ -27,15 +34,16 @@ def without_traces(skin: Array, ink: Array) -> Array:
 
 
 def _without_faint_parts(skin: Array, depth: Array) -> Array:
-    """A narrow rim stays. So does a part that the finger fades gently into, or that adjoins it a long way."""
+    """A narrow rim stays. So does a part that the finger fades gently into, along enough of their joint."""
     faint = (skin & (depth < FAINT)).astype(np.uint8)
     _, parts = cv2.connectedComponents(faint)
-    joints = cv2.dilate((skin & (faint == 0)).astype(np.uint8), _square(3)) > 0
+    away = CELL * cv2.distanceTransform((~skin | (faint > 0)).astype(np.uint8), cv2.DIST_C, 3)
+    joints = away <= CELL
     nearby = cv2.dilate(depth, _square(2 * FADE // CELL + 1))
-    for part in np.unique(parts[cv2.erode(faint, _square(WIDEST_RIM // CELL)) > 0]):
+    for part in np.unique(parts[(faint > 0) & (away > WIDEST_RIM)]):
         joint = nearby[joints & (parts == part)]
-        gentle = np.count_nonzero(joint < GENTLE) >= max(WIDEST_RIM / CELL, len(joint) / 2)
-        if not gentle and CELL * len(joint) < LONG_JOINT:
+        share = 1 / 2 if CELL * len(joint) < LONG_JOINT else 1 / 4
+        if np.count_nonzero(joint < GENTLE) < max(WIDEST_RIM / CELL, share * len(joint)):
             skin = skin & (parts != part)
     return skin
 
@@ -43,6 +51,29 @@ def _without_faint_parts(skin: Array, depth: Array) -> Array:
 def _without_faint_patches(skin: Array, depth: Array) -> Array:
     _, patches = cv2.connectedComponents(skin.astype(np.uint8))
     return np.isin(patches, np.unique(patches[skin & (depth >= max(FAINT_PATCH * depth[skin].max(initial=0), FAINT))]))
+
+
+def shows_through(pixels: Pixels, mask: Array, orientation: Array) -> bool:
+    """Whether the ridges read are a trace's, seen through a smudge: they run on outside it, hardly weaker."""
+    inside, outside = (CELL * cv2.distanceTransform(one.astype(np.uint8), cv2.DIST_L2, 3) for one in (mask, ~mask))
+    ring, core = (outside > RING[0]) & (outside < RING[1]), inside > RING[0]
+    if CELL**2 * ring.sum() < LEAST_RING or not core.any():
+        return False
+    light = cv2.GaussianBlur(np.log(pixels + np.float32(DARK_LEVEL)), (0, 0), 1)
+    ridges, level = light - cv2.GaussianBlur(light, (0, 0), 2), in_cells(light, mask)
+    if np.median(level[ring]) - np.median(level[core]) < SMUDGE * np.median(in_cells(np.abs(ridges), mask)[core]):
+        return False
+    across, down = (cv2.Sobel(ridges, cv2.CV_32F, *axis)[::2, ::2] for axis in ((1, 0), (0, 1)))
+    cos, sin = (in_cells(cv2.blur(part, (2, 2)), mask) for part in (down**2 - across**2, -2 * across * down))
+    strength = np.sqrt(np.hypot(cos, sin))
+    trace = ring & (STRONGER * strength > np.median(strength[core]))
+    if CELL**2 * trace.sum() < LEAST_RING:
+        return False
+    flow = [
+        cv2.blur(np.where(trace, part / (strength**2 + 1e-9), 0), (2 * RING[1] // CELL,) * 2) for part in (cos, sin)
+    ]
+    onward = (flow[0] + 1j * flow[1])[mask]
+    return bool((onward * orientation[mask].conj()).real.sum() > ONWARD * (np.abs(onward * orientation[mask])).sum())
 
 
 def in_cells(picture: Array, cells: Array) -> Array:

@@ -8,6 +8,7 @@ from threading import Event, Timer
 
 from fingerdesk.analysis import Analysis, analyse
 from fingerdesk.analysis.advice import Advice, advise
+from fingerdesk.analysis.traces import TRACE_ON_GLASS
 from fingerdesk.capture.readers.reader import EmptyGlass, Press, Reader, ReaderError
 from fingerdesk.capture.traces import Glass
 from fingerdesk.language import tr
@@ -103,8 +104,7 @@ def _best_frame(press: Press, reader: Reader, glass: Glass, stop: Event) -> Iter
                 yield Preview(frame, 0, Advice.PRESS_HARDER)
                 continue
             if glass.shows_trace(analysis):
-                words = tr("That is the trace of an earlier finger. Wipe the glass, then touch it again.")
-                refusal = Refusal(source, "trace-on-glass", words)
+                refusal = Refusal(source, "trace-on-glass", tr(TRACE_ON_GLASS))
                 yield Preview(frame, 0, Advice.CLEAN_GLASS)
                 continue
             quality, advice = analysis.quality, advise(analysis)
@@ -117,6 +117,6 @@ def _best_frame(press: Press, reader: Reader, glass: Glass, stop: Event) -> Iter
     except UnusablePrint as error:
         refusal = Refusal.of(source, error)
     if best:
-        glass.touched = best.print.pixels
+        glass.touched.append(best.print.pixels)
     if not stop.is_set():
         yield Taken(Sample.of_analysis(best, source, reader.key), best_advice) if best else Missed(refusal)

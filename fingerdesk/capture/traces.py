@@ -3,6 +3,8 @@
 A trace lies exactly where it was left. No finger comes down twice within a pixel or two of the same place.
 """
 
+from collections import deque
+
 import cv2
 import numpy as np
 
@@ -11,6 +13,7 @@ from fingerdesk.analysis.contrast import local_contrast, local_deviation
 from fingerdesk.model.prints import Array, Pixels
 
 IN_PLACE = 0.5  # correlation of two frames' ridges; moving a finger by 2 px takes it lower
+LASTING = 5  # touches for which a trace may stay
 FAINTER = 0.6  # of the contrast of the touch that left it
 
 
@@ -19,23 +22,21 @@ class Glass:
 
     def __init__(self) -> None:
         self.empty: Pixels | None = None  # as last seen with no finger
-        self.touched: Pixels | None = None  # the last touch's best frame, for a reader that never shows it empty
+        self.touched: deque[Pixels] = deque(maxlen=LASTING)  # best frames, for a reader that never shows it empty
 
     def shows_trace(self, frame: Analysis) -> bool:
         """Whether what would be read in this frame was on the glass already."""
         skin, pixels = frame.skin, frame.print.pixels
-        if self.empty is not None and _in_place(pixels, self.empty, skin):
+        ridges, contrast = _ridges(pixels)[skin], local_deviation(pixels)[skin].mean()
+
+        def in_place(earlier: Pixels) -> bool:
+            then = _ridges(earlier)[skin]
+            return bool(ridges @ then > IN_PLACE * np.linalg.norm(ridges) * np.linalg.norm(then))
+
+        alike = (one for one in self.touched if one.shape == pixels.shape)
+        if any(contrast < FAINTER * local_deviation(one)[skin].mean() and in_place(one) for one in alike):
             return True
-        if self.touched is None or not _in_place(pixels, self.touched, skin):
-            return False
-        return bool(local_deviation(pixels)[skin].mean() < FAINTER * local_deviation(self.touched)[skin].mean())
-
-
-def _in_place(frame: Pixels, earlier: Pixels, skin: Array) -> bool:
-    if frame.shape != earlier.shape:
-        return False
-    now, then = (_ridges(pixels)[skin] for pixels in (frame, earlier))
-    return bool(now @ then > IN_PLACE * np.linalg.norm(now) * np.linalg.norm(then))
+        return self.empty is not None and self.empty.shape == pixels.shape and in_place(self.empty)
 
 
 def _ridges(pixels: Pixels) -> Array:

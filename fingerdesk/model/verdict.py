@@ -52,7 +52,7 @@ class Ground(StrEnum):
     NEAR_MATCH = (
         "near-match",
         Decision.REVIEW,
-        translatable("The print is close to someone's, but not close enough. Try another finger."),
+        translatable("The print is close to someone's, but not close enough. Try again, or try another finger."),
     )
     NEAR_CLAIM = (
         "near-claim",

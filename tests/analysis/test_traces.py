@@ -1,5 +1,6 @@
 """The finger that is there now is the one read."""
 
+import cv2
 import numpy as np
 import pytest
 from hypothesis import assume, given, settings
@@ -55,3 +56,11 @@ def test_a_faint_print_alone_is_a_print(share, surround):
 def test_the_next_touch_is_guided_to_what_is_missing(shown, wanted):
     first = part_of(2, 0, **shown).analysis
     assert least_covered([first]) is wanted
+
+
+@pytest.mark.parametrize("stranger", [1, 2, 3])
+@pytest.mark.parametrize("share", [0.15, 0.3])
+def test_a_trace_is_not_read_through_a_smudge(stranger, share):
+    smudge = cv2.GaussianBlur(pixels(5, pressure=0.3), (0, 0), 5) / 248
+    with pytest.raises(UnusablePrint):
+        Sample.of(Print((smudge * faint(pixels(stranger), share)).clip(0, 255).astype(np.uint8)))

@@ -61,7 +61,7 @@ def test_the_same_finger_may_come_down_again_almost_where_it_was(shift):
     assert kinds(Scripted([pixels(2)], [TRACE, again], [TRACE, faded(pixels(2, 1), 0.3)])) == ["taken"] * 3
 
 
-def test_a_reader_that_never_shows_the_empty_glass_is_judged_by_its_last_touch():
+def test_a_reader_that_never_shows_the_empty_glass_is_judged_by_its_last_touches():
     glass = Glass()
-    assert kinds(Scripted([pixels(2)], [pixels(2)]), glass) == ["taken", "taken"]
+    assert kinds(Scripted([pixels(2)], [pixels(2)], [pixels(4)]), glass) == ["taken"] * 3
     assert kinds(Scripted([faded(pixels(2), 0.3)], [faded(pixels(3), 0.3)]), glass) == ["trace-on-glass", "taken"]

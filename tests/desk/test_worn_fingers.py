@@ -104,3 +104,18 @@ def test_only_images_of_one_finger_are_laid_together_and_they_match_no_stranger(
     )
     assert MATCHER.combined(sample(1).template, sample(2).template) is None
     assert MATCHER.combined(sample(1).template, MATCHER.adopt(sample(1, 1).minutiae)) is None
+
+
+def test_a_sound_touch_after_three_poor_ones_is_not_thrown_away(desk):
+    session = desk.begin_enrolling()
+    for touch in 0, 1:
+        with refused("poor-print"):
+            session.touch(poor(1, touch), "1")
+    assert session.touch(poor(1, 2), "1").finger is Finger.LEFT_INDEX
+    draft = session.touch(sample(1, 3), "1")
+    assert (draft.touches[INDEX][-1], draft.finger) == (sample(1, 3), Finger.LEFT_INDEX)
+
+
+def test_a_poor_print_that_matches_nobody_is_to_be_taken_again(desk):
+    desk.enroll("1", "", prints(1))
+    assert ["again" in desk.identify(one).reason for one in (poor(2), sample(2))] == [True, False]

@@ -3,6 +3,7 @@
 import cv2
 import numpy as np
 
+from fingerdesk.analysis.ink import clear_glass, ink_on, ridge_depths
 from fingerdesk.model.prints import Pixels
 
 BLOCK = 16  # px
@@ -10,6 +11,7 @@ FLAT_SHARE = 0.3  # of the ridges' contrast, below which a block is bare
 RIM = 0.2  # of each side; a soaked finger's middle is flat too, but dark
 LEAST_BARE = 0.12  # of the rim
 LEAST_DARKNESS = 0.6  # of the ridges' contrast, by which the glass must be darker than the finger
+LEAST_DEPTH = 0.9  # of the dark marks', for the light ones'; with less, the glass only darkens towards its rim
 
 
 def with_dark_ridges(pixels: Pixels) -> Pixels:
@@ -38,4 +40,7 @@ def _is_negative(pixels: Pixels) -> bool:
     bare = rim & (contrast < FLAT_SHARE * ridges)
     if bare.sum() < LEAST_BARE * rim.sum() or not (finger := means[contrast > ridges / 2]).size:
         return False
-    return bool(np.median(means[bare]) < np.median(finger) - LEAST_DARKNESS * ridges)
+    if np.median(means[bare]) >= np.median(finger) - LEAST_DARKNESS * ridges:
+        return False
+    as_it_is, inverted = (ridge_depths(ink_on(clear_glass(one), one)).max() for one in (pixels, 255 - pixels))
+    return bool(inverted > LEAST_DEPTH * as_it_is)

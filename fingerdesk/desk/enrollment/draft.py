@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field, replace
 
 from fingerdesk.analysis.coverage import least_covered
-from fingerdesk.desk.enrollment.touches import MOST_IMPRESSIONS, FingerPrints, same_finger, too_poor
+from fingerdesk.desk.enrollment.touches import MOST_IMPRESSIONS, FingerPrints, is_poor, same_finger, too_poor
 from fingerdesk.language import capitalized, tr
 from fingerdesk.methods import MATCHER
 from fingerdesk.methods.minutiae.scale import LOWEST_THRESHOLD
@@ -92,6 +92,8 @@ class EnrollmentDraft:
         """Raises, with advice, if the touch is not a new impression of the finger that is due."""
         if not self.touches:
             raise FingerdeskError("no-prints-wanted", tr("No prints are being taken from this person."))
+        if improved := self._improved_by(sample):
+            return replace(self, touches=self.touches | {improved: (*self.touches[improved], sample)})
         if self.finger is None or len(self.touches[self.finger]) >= MOST_IMPRESSIONS:
             raise FingerdeskError(
                 "too-many-impressions", tr("All the impressions are taken. Save, or choose another finger.")
@@ -104,7 +106,9 @@ class EnrollmentDraft:
             new = [*(other for other in held if other not in earlier and same_finger(sample, other)), sample]
             if len(held) < ADVICE_TRIES or not (linked if earlier else len(new) > 1):
                 raise HeldBack(fault, replace(self, held=(*self.held, (self.finger, sample))[-MOST_IMPRESSIONS:]))
-        elif earlier and not linked:
+        elif all(map(is_poor, earlier)) and not linked:  # a sound touch outweighs them
+            earlier = ()
+        elif not linked:
             raise FingerdeskError(
                 "impressions-differ",
                 tr("That does not match the earlier touches. Use the {0} finger, or retake it.").format(
@@ -114,6 +118,14 @@ class EnrollmentDraft:
         touches = self.touches | {self.finger: (*earlier, *new)}
         due = (finger for finger in (self.finger, *touches) if len(touches[finger]) < IMPRESSIONS_WANTED)
         return replace(self, touches=touches, finger=next(due, None))
+
+    def _improved_by(self, sample: Sample) -> Finger | None:
+        """A finished finger that has only poor touches, if this is a sound one of it."""
+        for finger, samples in () if is_poor(sample) else self.touches.items():
+            wanted = finger != self.finger and all(map(is_poor, samples))
+            if wanted and any(MATCHER.score(sample.template, one.template) >= LOWEST_THRESHOLD for one in samples):
+                return finger
+        return None
 
     def _refuse_repeat(self, sample: Sample, due: Finger) -> None:
         taken = [(finger, other) for finger, samples in self.touches.items() for other in samples]

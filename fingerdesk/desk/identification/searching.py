@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from fingerdesk.desk.enrollment.touches import is_poor
 from fingerdesk.desk.ledger.ledger import Ledger
 from fingerdesk.language import tr
 from fingerdesk.methods import MATCHER
@@ -83,7 +84,12 @@ def _search_finger(
         ground, finalists = Ground.TWO_FINGERS, [person]
     if ground.decision is Decision.MATCH and any(_rules_out(verdict, finalists[0]) for verdict in earlier):
         ground = Ground.ANOTHER_PERSON
-    return verdict_on(ground, finalists, poll, sample.template.detail, in_words(nearest[0].score) if nearest else "")
+    verdict = verdict_on(ground, finalists, poll, sample.template.detail, in_words(nearest[0].score) if nearest else "")
+    if ground is Ground.NOBODY and is_poor(sample):
+        return replace(
+            verdict, reason=tr("The print matches nobody, but it is poor. Take it again before enrolling them.")
+        )
+    return verdict
 
 
 def deciding_finger(sample: Sample, verdict: Verdict) -> Sample:

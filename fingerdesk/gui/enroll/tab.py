@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QWidget
 from fingerdesk.desk.enrollment.draft import DEFAULT_FINGERS, IMPRESSIONS_WANTED, EnrollmentDraft
 from fingerdesk.desk.enrollment.enrolling import Enrollment
 from fingerdesk.desk.enrollment.session import HolderChanged, IdStatus, Unanswered
+from fingerdesk.desk.enrollment.touches import is_poor
 from fingerdesk.desk.programs.reception import DeskRequest, EnrollRequest
 from fingerdesk.gui.details.field_entries import FieldEntries
 from fingerdesk.gui.details.photos import PhotoChooser
@@ -262,6 +263,8 @@ class EnrollTab(QWidget):
         self.banner.announce("neutral", "fingerprint", title, again if count else first)
 
     def _rating(self, sample: Sample) -> str:
+        if is_poor(sample):
+            return tr("{0}, poor").format(sample.quality)
         return tr("quality {0}").format(sample.quality) if sample.analysis else tr("template")
 
     def _warn(self, title: str, reason: str) -> None:
