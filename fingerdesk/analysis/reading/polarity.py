@@ -11,7 +11,7 @@ FLAT_SHARE = 0.3  # of the ridges' contrast, below which a block is bare
 RIM = 0.2  # of each side; a soaked finger's middle is flat too, but dark
 LEAST_BARE = 0.12  # of the rim
 LEAST_DARKNESS = 0.6  # of the ridges' contrast, by which the glass must be darker than the finger
-LEAST_DEPTH = 0.9  # of the dark marks', for the light ones'; with less, the glass only darkens towards its rim
+LEAST_DEPTH = 0.8  # of the dark marks', for the light ones'; with less, the glass only darkens towards its rim
 
 
 def with_dark_ridges(pixels: Pixels) -> Pixels:
