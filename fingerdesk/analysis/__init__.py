@@ -17,7 +17,7 @@ from fingerdesk.analysis.pose import Pose, find_pose
 from fingerdesk.analysis.quality import GOOD_QUALITY, quality
 from fingerdesk.analysis.refusals import refuse_unless_one_finger
 from fingerdesk.analysis.singularities import Singularities, find_singularities
-from fingerdesk.analysis.traces import TRACE_ON_GLASS, shows_through
+from fingerdesk.analysis.traces import TRACE_ON_GLASS, in_cells, shows_through
 from fingerdesk.language import tr
 from fingerdesk.model.errors import UnusablePrint
 from fingerdesk.model.prints import Array, Pattern, Pixels, Print
@@ -88,6 +88,8 @@ def analyse(print_: Print) -> Analysis:
     if analysis.quality < GOOD_QUALITY:
         with suppress(UnusablePrint):
             analysis = read(with_mirror_views(analysis.maps, *seen))
-    if shows_through(analysis.pixels, analysis.mask, analysis.maps.orientation):
+    if shows_through(
+        analysis.pixels, in_cells(np.abs(seen[0]), analysis.mask), analysis.mask, analysis.maps.orientation
+    ):
         raise UnusablePrint("trace-on-glass", tr(TRACE_ON_GLASS))
     return analysis

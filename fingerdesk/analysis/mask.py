@@ -38,8 +38,8 @@ def find_mask(maps: Maps, contrast: Array, ink: Array) -> Array:
     """True for the cells on the finger."""
     skin = without_traces(maps.foreground > 0.5, ink)
     count, patches, statistics, _ = cv2.connectedComponentsWithStats(skin.astype(np.uint8))
-    if count == 1 or np.percentile(in_cells(np.abs(contrast), skin)[skin], 90) < FAINTEST_PRINT:
+    if count == 1 or np.mean(in_cells(np.abs(contrast), skin)[skin] > FAINTEST_PRINT) < 0.1:
         return np.zeros_like(skin)
     corners, sizes, areas = statistics[1:, :2], statistics[1:, 2:4], statistics[1:, cv2.CC_STAT_AREA]
     cut_off = ((corners == 0) | (CELL * (corners + sizes + 1) >= ink.shape[::-1])).any(axis=1)
-    return np.isin(patches, np.flatnonzero(areas > np.where(cut_off, WIDEST_SLIVER, SMALLEST_PATCH) * areas.max()) + 1)
+    return np.asarray(np.append(False, areas > np.where(cut_off, WIDEST_SLIVER, SMALLEST_PATCH) * areas.max())[patches])

@@ -18,6 +18,7 @@ FAINT, FAINT_PATCH = 0.42, 0.62  # for a part of the finger's patch; for the dee
 FADE, GENTLE = 20, 0.62  # within so many px of a faint part of the finger, the rest is no deeper than this
 WIDEST_RIM, LONG_JOINT = 52, 360  # px
 RING, LEAST_RING = (16, 44), 3000  # px outside the finger where a trace is looked for, and px² of it
+BARE = 0.25  # mean local contrast
 SMUDGE = 11  # times its ridges' contrast, by which a smudge is darker than its surround
 STRONGER, ONWARD = 2.5, 0.5  # times a trace's ridges that a finger's must be; agreement of their flow
 DARK_LEVEL = 12  # grey levels added, so that noise in the black is not taken for contrast
@@ -49,15 +50,18 @@ def _without_faint_parts(skin: Array, depth: Array) -> Array:
 
 
 def _without_faint_patches(skin: Array, depth: Array) -> Array:
-    _, patches = cv2.connectedComponents(skin.astype(np.uint8))
-    return np.isin(patches, np.unique(patches[skin & (depth >= max(FAINT_PATCH * depth[skin].max(initial=0), FAINT))]))
+    count, patches = cv2.connectedComponents(skin.astype(np.uint8))
+    deep = skin & (depth >= max(FAINT_PATCH * depth[skin].max(initial=0), FAINT))
+    return np.asarray((np.bincount(patches[deep], minlength=count) > 0)[patches])
 
 
-def shows_through(pixels: Pixels, mask: Array, orientation: Array) -> bool:
+def shows_through(pixels: Pixels, texture: Array, mask: Array, orientation: Array) -> bool:
     """Whether the ridges read are a trace's, seen through a smudge: they run on outside it, hardly weaker."""
-    inside, outside = (CELL * cv2.distanceTransform(one.astype(np.uint8), cv2.DIST_L2, 3) for one in (mask, ~mask))
-    ring, core = (outside > RING[0]) & (outside < RING[1]), inside > RING[0]
-    if CELL**2 * ring.sum() < LEAST_RING or not core.any():
+    outside = CELL * cv2.distanceTransform((~mask).astype(np.uint8), cv2.DIST_L2, 3)
+    ring = (outside > RING[0]) & (outside < RING[1])
+    if CELL**2 * np.count_nonzero(ring & (texture > BARE)) < LEAST_RING:
+        return False
+    if not (core := CELL * cv2.distanceTransform(mask.astype(np.uint8), cv2.DIST_L2, 3) > RING[0]).any():
         return False
     light = cv2.GaussianBlur(np.log(pixels + np.float32(DARK_LEVEL)), (0, 0), 1)
     ridges, level = light - cv2.GaussianBlur(light, (0, 0), 2), in_cells(light, mask)
