@@ -15,6 +15,7 @@ TRACE_ON_GLASS = translatable("That is the trace of an earlier finger. Wipe the 
 
 # Depths are shares of the darkest ridges' ink.
 FAINT, FAINT_PATCH = 0.42, 0.62  # for a part of the finger's patch; for the deepest place in another
+BULK, FAINT_BULK = 0.85, 0.48  # if such a share of the skin is shallower than this, the finger is only the rest
 FADE, GENTLE = 20, 0.62  # within so many px of a faint part of the finger, the rest is no deeper than this
 WIDEST_RIM, LONG_JOINT = 52, 360  # px
 RING, LEAST_RING = (16, 44), 3000  # px outside the finger where a trace is looked for, and px² of it
@@ -31,6 +32,8 @@ def without_traces(skin: Array, ink: Array) -> Array:
     valleys = np.percentile(cv2.resize(ink, skin.shape[::-1], interpolation=cv2.INTER_NEAREST)[skin], 10)
     shade, peaks = min(valleys, DEEPEST_SHADE), cv2.dilate(cv2.blur(ink, (3, 3)), _square(BLOCK))
     depth = np.minimum((in_cells(peaks, skin) - shade) / (1 - shade), 1)
+    if np.mean(depth[skin] < FAINT_BULK) > BULK:  # a tiny touch sets too shallow a depth
+        skin = skin & (depth > GENTLE)
     return _without_faint_patches(_without_faint_parts(skin, depth), depth)
 
 

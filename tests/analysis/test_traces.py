@@ -64,3 +64,9 @@ def test_a_trace_is_not_read_through_a_smudge(stranger, share):
     smudge = cv2.GaussianBlur(pixels(5, pressure=0.3), (0, 0), 5) / 248
     with pytest.raises(UnusablePrint):
         Sample.of(Print((smudge * faint(pixels(stranger), share)).clip(0, 255).astype(np.uint8)))
+
+
+def test_a_tiny_dry_touch_does_not_let_a_strong_trace_in():
+    touch = faint(pixels(5, pressure=0.06), 0.85)
+    with pytest.raises(UnusablePrint):
+        Sample.of(Print(np.minimum(touch, faint(pixels(2, moisture=-0.4), 0.35))))
