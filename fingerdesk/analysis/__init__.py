@@ -9,6 +9,7 @@ import numpy as np
 
 from fingerdesk.analysis.contrast import local_contrast
 from fingerdesk.analysis.ink import relative_ink
+from fingerdesk.analysis.marks import without_marks
 from fingerdesk.analysis.mask import find_mask, textured_box
 from fingerdesk.analysis.minutiae import find_minutiae
 from fingerdesk.analysis.network import CELL, Maps, run_network, with_mirror_views
@@ -84,7 +85,10 @@ def analyse(print_: Print) -> Analysis:
     contrast = local_contrast(print_.pixels)
     rows, columns = textured_box(contrast)
     seen = contrast[rows, columns], relative_ink(print_.pixels)[rows, columns]
-    analysis = read(run_network(*seen))
+    maps = run_network(*seen)
+    if unmarked := without_marks(maps, *seen):
+        maps = run_network(*(seen := unmarked))
+    analysis = read(maps)
     if analysis.quality < GOOD_QUALITY:
         with suppress(UnusablePrint):
             analysis = read(with_mirror_views(analysis.maps, *seen))

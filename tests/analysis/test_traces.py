@@ -41,11 +41,13 @@ def test_a_fainter_print_beside_the_finger_gives_no_minutiae_and_no_quality():
 
 
 @pytest.mark.parametrize("share", [0.1, 0.2, 0.35])
-@pytest.mark.parametrize("surround", ["none", "black border", "pen stroke"])
+@pytest.mark.parametrize("surround", ["none", "black border", "pen stroke", "punched hole"])
 def test_a_faint_print_alone_is_a_print(share, surround):
     image = np.pad(faint(pixels(2), share), 40, constant_values=0 if surround == "black border" else 248)
     if surround == "pen stroke":
         image[12:18, 30:400] = 0
+    if surround == "punched hole":
+        cv2.circle(image, (340, 400), 60, 0, -1)
     assert MATCHER.score(Sample.of(Print(image)).template, sample(2, 1).template) > threshold(1_000_000)
 
 
