@@ -20,6 +20,7 @@ FADE, GENTLE = 20, 0.62  # within so many px of a faint part of the finger, the 
 WIDEST_RIM, LONG_JOINT = 52, 360  # px
 RING, LEAST_RING = (16, 44), 3000  # px outside the finger where a trace is looked for, and px² of it
 BARE = 0.25  # mean local contrast
+OWN_RIM = 0.14  # of a soaked finger's skin: so much of its own ridges may lie outside it
 SMUDGE = 11  # times its ridges' contrast, by which a smudge is darker than its surround
 STRONGER, ONWARD = 2.5, 0.5  # times a trace's ridges that a finger's must be; agreement of their flow
 DARK_LEVEL = 12  # grey levels added, so that noise in the black is not taken for contrast
@@ -74,7 +75,7 @@ def shows_through(pixels: Pixels, texture: Array, mask: Array, orientation: Arra
     cos, sin = (in_cells(cv2.blur(part, (2, 2)), mask) for part in (down**2 - across**2, -2 * across * down))
     strength = np.sqrt(np.hypot(cos, sin))
     trace = ring & (STRONGER * strength > np.median(strength[core]))
-    if CELL**2 * trace.sum() < LEAST_RING:
+    if trace.sum() < max(LEAST_RING / CELL**2, OWN_RIM * mask.sum()):
         return False
     flow = [
         cv2.blur(np.where(trace, part / (strength**2 + 1e-9), 0), (2 * RING[1] // CELL,) * 2) for part in (cos, sin)

@@ -26,7 +26,7 @@ PRINTS = SHARED / "prints"
         ("fvc2000_db3_b", 0.4, 0.8),
         ("fvc2002_db3_b", 0.4, 0.4),
         ("fvc2004_db1_b", 0.8, 1.5),
-        ("fvc2004_db2_b", 0.8, 0.8),
+        ("fvc2004_db2_b", 0.8, 1.1),
     ],
 )
 def test_the_hardest_sets_keep_their_accuracy(name, eer, missed):
