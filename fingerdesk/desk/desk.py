@@ -221,20 +221,15 @@ class Desk:
         """Search everyone with the default matcher. A match is recorded as a visit.
 
         `after` is the verdict on the same person's touch before. This one may settle its doubt, and is not a match
-        if that named somebody else.
+        if that matched only other people.
         """
-        earlier = [after] if after and after.person else []
-        return visits.identify(self._tidy, sample, k, after, earlier, Purpose(**purpose))
+        return visits.identify(self._tidy, sample, k, after, [after] if after else [], Purpose(**purpose))
 
     def identify_together(
         self, samples: Iterable[Sample], k: int = DEFAULT_K, **purpose: Unpack[PurposeOptions]
     ) -> Iterator[Verdict]:
-        """One person's fingers, as one visit. Each may settle the last, and none may contradict another."""
-        earlier: list[Verdict] = []
-        for sample in samples:
-            doubt = next(reversed(earlier), None)
-            earlier.append(visits.identify(self._tidy, sample, k, doubt, earlier, Purpose(**purpose)))
-            yield earlier[-1]
+        """One person's fingers, as one visit. Each may settle the last. Two people's name nobody."""
+        yield from visits.identify_together(self._tidy, list(samples), k, Purpose(**purpose))
 
     def verify(
         self, sample: Sample, person_id: Who, after: Verdict | None = None, **purpose: Unpack[PurposeOptions]

@@ -67,10 +67,10 @@ def test_a_guardian_alone_does_not_lift_a_refusal(ask, desk):
     assert ask("enroll --id 3 --guardian Aunt --consent Agreed 3.png")["enrolled"] == 1
 
 
-def test_two_peoples_prints_together_name_only_the_first(ask, fingerdesk):
+def test_two_peoples_prints_together_name_nobody(ask, fingerdesk):
     lines = fingerdesk("identify", "--together", "1.png", "absent.png", "2.png", "--json").lines
     assert [(line["decision"], line["person"]) for line in lines] == [
-        ("match", "1"),
+        ("review", None),
         ("unusable", None),
         ("review", None),
     ]

@@ -63,10 +63,45 @@ def test_a_doubt_lapses_with_time_and_with_a_claim(desk, doubtful, monkeypatch):
 def test_fingers_given_together_must_be_one_persons_and_are_one_visit(desk):
     desk.enroll("Ana", "", prints(1) + prints(2, position=LEFT))
     desk.enroll("Bo", "", prints(3))
-    verdicts = list(desk.identify_together(sample(finger, 5) for finger in (1, 9, 3, 2)))
-    assert (named(verdicts), verdicts[2].code) == (["Ana", "no-match", "review", "Ana"], "another-person")
+    mixed = list(desk.identify_together(sample(finger, 5) for finger in (1, 9, 3, 2)))
+    assert ([one.code for one in mixed], desk.visits("Ana")) == (
+        ["another-person", "nobody", *["another-person"] * 2],
+        [],
+    )
+    verdicts = list(desk.identify_together(sample(finger, 5) for finger in (1, 9, 2)))
+    assert named(verdicts) == ["Ana", "no-match", "Ana"]
     assert desk.identify(sample(3, 5), after=verdicts[0]).decision is Decision.REVIEW
     assert [len(desk.visits(person)) for person in ("Ana", "Bo")] == [1, 0]
+
+
+@pytest.mark.parametrize("fingers", [(1, 3), (3, 1), (1, 2, 3), (3, 1, 2)])
+def test_a_print_that_is_only_close_to_somebody_else_names_nobody_together(desk, doubtful, fingers):
+    assert set(named(desk.identify_together(sample(finger, 5) for finger in fingers))) == {"review"}
+
+
+def test_a_finger_that_matches_several_others_contradicts_in_either_order(desk):
+    desk.enroll("Ana", "", prints(1))
+    desk.enroll("twin", "", prints(1, [3]), kept_apart="twins")
+    desk.enroll("Bo", "", prints(3))
+    assert named(desk.identify_together([sample(3, 5), sample(1, 5)])) == ["review"] * 2
+    assert desk.identify(sample(3, 5), after=desk.identify(sample(1, 5))).code == "another-person"
+
+
+@pytest.mark.parametrize("chance", ["finger", "first touch", "second touch"])
+def test_two_peoples_doubtful_touches_name_nobody_although_they_agree_by_chance(desk, monkeypatch, chance):
+    desk.enroll("Ana", "", prints(1, [0]))
+    desk.enroll("Bo", "", prints(3, [0]))
+    scores = [desk.score(sample(finger, 5), person, MATCHER) for finger, person in ((1, "Ana"), (3, "Bo"))]
+    searching = "fingerdesk.desk.identification.searching"
+    monkeypatch.setattr(f"{searching}.threshold", lambda _: max(scores) + 1)
+    monkeypatch.setattr(f"{searching}.REVIEW_MARGIN", max(scores) - min(scores) + 2)
+    if chance == "finger":
+        monkeypatch.setattr(f"{searching}.SECOND_FINGER", 0)
+    else:
+        monkeypatch.setattr(MATCHER, "combined", lambda *_: sample(1 if chance == "first touch" else 3).template)
+        monkeypatch.setattr(MATCHER, "_search_fingers", MATCHER.search)
+    queue = desk.begin_identifying()
+    assert named(queue.touch(sample(finger, 5), 3) for finger in (1, 3)) == ["review"] * 2
 
 
 def test_a_match_is_shown_although_its_visit_cannot_be_written(desk, monkeypatch):

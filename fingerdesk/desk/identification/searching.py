@@ -1,6 +1,6 @@
 """From a print to a verdict. Nothing here writes."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from fingerdesk.desk.enrollment.touches import is_poor
@@ -43,10 +43,22 @@ def search(ledger: Ledger, sample: Sample, k: int, doubt: Verdict | None, earlie
     for finger in (fingers := sample.fingers):
         verdicts.append(_search_finger(ledger, finger, k, doubt, earlier, len(fingers)))
         doubt = verdicts[-1] if verdicts[-1].awaits_second_finger else doubt
-    best = _of_all(fingers, verdicts)
-    if best.person and any(other.code == Ground.ANOTHER_PERSON or _rules_out(other, best.person) for other in verdicts):
-        return verdict_on(Ground.ANOTHER_PERSON, [best.person], best.poll, best.probe, "")
-    return best
+    return _unless(_rules_out, _of_all(fingers, verdicts), verdicts)
+
+
+def search_together(ledger: Ledger, samples: Sequence[Sample], k: int) -> list[Verdict]:
+    """Each may settle the last. Nothing shows that they are of one hand, so even a doubt about another names nobody."""
+    verdicts: list[Verdict] = []
+    for sample in samples:
+        verdicts.append(search(ledger, sample, k, next(reversed(verdicts), None), ()))
+    return [_unless(_points_elsewhere, verdict, verdicts) for verdict in verdicts]
+
+
+def _unless(contradicts: Callable[[Verdict, Person], bool], verdict: Verdict, others: Sequence[Verdict]) -> Verdict:
+    person = verdict.person
+    if person and any(other.code == Ground.ANOTHER_PERSON or contradicts(other, person) for other in others):
+        return verdict_on(Ground.ANOTHER_PERSON, [person], verdict.poll, verdict.probe, "")
+    return verdict
 
 
 def _of_all(fingers: Sequence[Sample], verdicts: Sequence[Verdict]) -> Verdict:
@@ -76,10 +88,10 @@ def _search_finger(
     floor = least if ground.decision is Decision.MATCH else least - REVIEW_MARGIN
     finalists = [candidate.person for candidate in nearest if candidate.score >= floor]
     if (
-        ground.decision is not Decision.MATCH
+        ground in TOO_LOW
         and doubt
         and (person := _settle(ledger, sample, doubt))
-        and all(candidate.score < least for candidate in nearest if candidate.person.key != person.key)
+        and not _nearer_another(ground, nearest, person)
     ):
         ground, finalists = Ground.TWO_FINGERS, [person]
     if ground.decision is Decision.MATCH and any(_rules_out(verdict, finalists[0]) for verdict in earlier):
@@ -100,8 +112,18 @@ def deciding_finger(sample: Sample, verdict: Verdict) -> Sample:
 def _rules_out(verdict: Verdict, person: Person) -> bool:
     """Whether that print surely matched, and matched only other people."""
     sure = verdict.person is not None or verdict.code in (Ground.FLAGGED, Ground.SEVERAL_MATCHES)
+    return sure and _points_elsewhere(verdict, person)
+
+
+def _points_elsewhere(verdict: Verdict, person: Person) -> bool:
+    """Whether that print matched, or came close to, only other people."""
     named = [verdict.person] if verdict.person else verdict.finalists
-    return sure and all(other.key not in person.records for other in named)
+    return bool(named) and all(other.key not in person.records for other in named)
+
+
+def _nearer_another(ground: Ground, nearest: Sequence[Candidate], person: Person) -> bool:
+    """A touch that by itself comes close to somebody else may be the next in the queue's, and helps nobody."""
+    return ground is Ground.NEAR_MATCH and nearest[0].person.key != person.key
 
 
 def _settle(ledger: Ledger, second: Sample, first: Verdict) -> Person | None:
@@ -143,11 +165,20 @@ def _judged(
     """A touch that falls short is laid together with the one before, if that was this finger and fell short too."""
     nearest, poll = _nearest(ledger, sample.template, gallery, k)
     ground = decide([candidate.score for candidate in nearest], threshold(len(gallery) * tries), REVIEW_MARGIN)
-    first = doubt.probe if doubt and doubt.awaits_second_touch and ground in TOO_LOW else b""
-    if first != sample.template.detail and (both := MATCHER.combined(sample.template, Template(b"", first))):
-        together = _nearest(ledger, both, gallery, k)
-        if decide([one.score for one in together[0]], threshold(2 * len(gallery) * tries), 0) is Ground.ONE_MATCH:
-            return Ground.TWO_TOUCHES, *together
+    if (
+        ground in TOO_LOW
+        and doubt
+        and doubt.awaits_second_touch
+        and doubt.probe != sample.template.detail
+        and (both := MATCHER.combined(sample.template, Template(b"", doubt.probe)))
+    ):
+        found, vote = _nearest(ledger, both, gallery, k)
+        if (
+            decide([one.score for one in found], threshold(2 * len(gallery) * tries), 0) is Ground.ONE_MATCH
+            and not _points_elsewhere(doubt, found[0].person)
+            and not _nearer_another(ground, nearest, found[0].person)
+        ):
+            return Ground.TWO_TOUCHES, found, vote
     return ground, nearest, poll
 
 

@@ -6,7 +6,7 @@ from datetime import datetime
 from typing import NamedTuple
 
 from fingerdesk.desk.events.admitting import Purpose, admit, backdated, new_visit, note_false_claim, open_event
-from fingerdesk.desk.identification.searching import check_claim, search
+from fingerdesk.desk.identification.searching import check_claim, search, search_together
 from fingerdesk.desk.ledger.ledger import Ledger, Who
 from fingerdesk.methods.sample import Sample
 from fingerdesk.model.actions import Action
@@ -21,13 +21,28 @@ from fingerdesk.model.visits import Admission, How, Visit, counted, last_visit
 def identify(
     ledger: Ledger, sample: Sample, k: int, doubt: Verdict | None, earlier: Sequence[Verdict], purpose: Purpose
 ) -> Verdict:
-    """A person whom an earlier finger has just identified makes no second visit."""
     with ledger.reading():
         open_event(ledger, purpose)
-        verdict = search(ledger, sample, k, doubt, earlier)
-        if verdict.person:
-            return _visited(ledger, verdict, verdict.person, How.IDENTIFIED, sample, earlier, purpose)
-        return _audited(ledger, verdict, Action.DOUBTFUL if verdict.finalists else Action.NO_MATCH, verdict.finalists)
+        return _identified(ledger, search(ledger, sample, k, doubt, earlier), sample, earlier, purpose)
+
+
+def identify_together(ledger: Ledger, samples: Sequence[Sample], k: int, purpose: Purpose) -> list[Verdict]:
+    """All are searched for before any is recorded, since the last may contradict the first."""
+    verdicts: list[Verdict] = []
+    with ledger.reading():
+        open_event(ledger, purpose)
+        for sample, verdict in zip(samples, search_together(ledger, samples, k), strict=True):
+            verdicts.append(_identified(ledger, verdict, sample, verdicts, purpose))
+    return verdicts
+
+
+def _identified(
+    ledger: Ledger, verdict: Verdict, sample: Sample, earlier: Sequence[Verdict], purpose: Purpose
+) -> Verdict:
+    """A person whom an earlier finger has just identified makes no second visit."""
+    if verdict.person:
+        return _visited(ledger, verdict, verdict.person, How.IDENTIFIED, sample, earlier, purpose)
+    return _audited(ledger, verdict, Action.DOUBTFUL if verdict.finalists else Action.NO_MATCH, verdict.finalists)
 
 
 def verify(
