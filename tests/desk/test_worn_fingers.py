@@ -1,8 +1,9 @@
 """Nobody is turned away who could be matched, and everything that a person gave is used."""
 
+import cv2
 import pytest
 
-from fingerdesk import Decision, Finger, FingerPrints
+from fingerdesk import Decision, Finger, FingerPrints, Print, Sample
 from fingerdesk.methods import MATCHER
 from fingerdesk.methods.minutiae.scale import LOWEST_THRESHOLD, REVIEW_MARGIN
 from tests.support import ids, part_of, prints, refused, sample, who
@@ -31,6 +32,38 @@ def test_a_poor_impression_needs_another_touch_to_bear_it_out(desk, touches):
     with refused("poor-print"):
         desk.enroll("1", "", given(*(poor(*touch) for touch in touches)))
     assert ids(desk) == []
+
+
+COPIES = {
+    "saved again": lambda image: cv2.imdecode(cv2.imencode(".jpg", image, [cv2.IMWRITE_JPEG_QUALITY, 40])[1], 0),
+    "cropped": lambda image: image[140:-30, 21:].copy(),
+    "turned": lambda image: cv2.warpAffine(
+        image, cv2.getRotationMatrix2D((180, 210), 9, 1), (360, 420), borderValue=248
+    ),
+}
+
+
+def copy_of(original, how="saved again"):
+    return Sample.of(Print(COPIES[how](original.taken.pixels)))
+
+
+@pytest.mark.parametrize("how", COPIES)
+def test_a_copy_of_a_poor_impression_does_not_bear_it_out(desk, how):
+    copy, session = copy_of(poor(1), how), desk.begin_enrolling()
+    with refused("poor-print"):
+        desk.enroll("1", "", given(poor(1), copy))
+    for touch, code in (poor(1), "poor-print"), (copy, "repeated-image"):
+        with refused(code):
+            session.touch(touch, "1")
+    assert desk.enroll("1", "", given(poor(1), copy, poor(1, 1))).person.poor_fingers == [INDEX]
+
+
+def test_a_copy_of_a_sound_impression_is_no_second_touch_either(desk):
+    with refused("impressions-differ"):
+        desk.enroll("1", "", given(sample(1), sample(2), copy_of(sample(2))))
+    (session := desk.begin_enrolling()).touch(sample(1), "1")
+    with refused("repeated-image"):
+        session.touch(copy_of(sample(1)), "1")
 
 
 def test_a_strangers_poor_impressions_do_not_outvote_a_sound_one(desk):

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field, replace
 
 from fingerdesk.analysis.coverage import least_covered
+from fingerdesk.desk.enrollment.copies import same_touch
 from fingerdesk.desk.enrollment.touches import MOST_IMPRESSIONS, FingerPrints, is_poor, same_finger, too_poor
 from fingerdesk.language import capitalized, tr
 from fingerdesk.methods import MATCHER
@@ -129,7 +130,8 @@ class EnrollmentDraft:
 
     def _refuse_repeat(self, sample: Sample, due: Finger) -> None:
         taken = [(finger, other) for finger, samples in self.touches.items() for other in samples]
-        if any(other.digest == sample.digest for _, other in (*taken, *(one for one in self.held if one[0] == due))):
+        held = [one for one in self.held if one[0] == due and is_poor(sample)]
+        if any(same_touch(sample, other) for _, other in (*taken, *held)):
             raise FingerdeskError(
                 "repeated-image", tr("That image is already taken. Each impression must be a new touch.")
             )

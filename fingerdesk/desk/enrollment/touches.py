@@ -1,11 +1,12 @@
 """The checks that one sitting's touches pass among themselves, before any record is looked at."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from itertools import combinations
 from typing import NamedTuple
 
 from fingerdesk.analysis.advice import Advice, advise
 from fingerdesk.analysis.network import CELL
+from fingerdesk.desk.enrollment.copies import same_touch
 from fingerdesk.language import tr
 from fingerdesk.methods import MATCHER
 from fingerdesk.methods.minutiae.scale import SAME_SITTING, threshold
@@ -73,19 +74,27 @@ def sound_touches(fingers: Sequence[FingerPrints]) -> tuple[list[FingerPrints], 
 
 def _largest_group(samples: Iterable[Sample]) -> list[Sample]:
     """Of impressions that are linked by matches. Sound ones count first; it is empty where two groups tie."""
+    groups = _linked(samples, same_finger)
+    if len(groups) == 1 and not all(map(is_poor, groups[0])):  # as is usual; looking for copies is slow
+        return groups[0]
+    weights = [*map(_weight, groups), _weight([])]
+    return groups[weights.index(max(weights))] if groups and weights.count(max(weights)) == 1 else []
+
+
+def _linked(samples: Iterable[Sample], alike: Callable[[Sample, Sample], bool]) -> list[list[Sample]]:
+    """In groups, directly or through one another."""
     groups: list[list[Sample]] = []
     for sample in samples:
-        linked = [group for group in groups if any(same_finger(sample, other) for other in group)]
+        linked = [group for group in groups if any(alike(sample, other) for other in group)]
         groups = [group for group in groups if group not in linked]
         groups.append([*(other for group in linked for other in group), sample])
-    first, second, *_ = sorted([*groups, [], []], key=_weight, reverse=True)
-    return first if _weight(first) > _weight(second) else []
+    return groups
 
 
 def _weight(group: list[Sample]) -> tuple[int, int]:
     """A copy of an image does not bear it out."""
-    touches = len({sample.digest for sample in group})
-    return sum(not is_poor(sample) for sample in group), touches if touches > 1 else 0
+    touches = _linked(group, same_touch)
+    return sum(not all(map(is_poor, copies)) for copies in touches), len(touches) if len(touches) > 1 else 0
 
 
 def _check_names(fingers: Sequence[FingerPrints]) -> None:
