@@ -1,5 +1,7 @@
 """Nobody is turned away who could be matched, and everything that a person gave is used."""
 
+from dataclasses import replace
+
 import cv2
 import pytest
 
@@ -88,6 +90,21 @@ def test_at_the_desk_advice_comes_first_and_matching_touches_then_count(desk):
     with refused("poor-print"):
         session.touch(poor(2, 1), "1")
     assert session.touch(poor(1, 2), "1").finger is Finger.LEFT_INDEX
+
+
+def test_held_touches_lapse_when_another_id_is_typed(desk):
+    session = desk.begin_enrolling()
+    for touch, person_id in enumerate("1122"):
+        with refused("poor-print"):
+            session.touch(poor(1, touch), person_id)
+    assert session.touch(poor(1, 4), "2 ").touches[INDEX] == (poor(1, 2), poor(1, 3), poor(1, 4))
+
+
+def test_a_slap_says_once_that_its_poor_fingers_are_held(desk):
+    slap = Sample.of_slap([replace(poor(1), finger=INDEX), replace(poor(2), finger=Finger.RIGHT_MIDDLE)])
+    with refused("fingers-left-out") as error:
+        desk.begin_enrolling().touch(slap, "1")
+    assert [str(error.value).count(words) for words in ("too poor", "is held")] == [2, 1]
 
 
 def test_a_good_touch_after_advice_leaves_the_poor_one_out(desk):

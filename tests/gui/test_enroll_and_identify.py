@@ -77,6 +77,16 @@ def test_the_wrong_finger_on_the_second_touch_is_not_taken(operator, tmp_path):
     assert operator.named("Impressions taken").count() == 0
 
 
+def test_a_poor_touch_is_said_to_be_held_and_counts_only_for_its_id(operator, tmp_path):
+    operator.menu("Enroll")
+    for touch, person_id in enumerate("1122"):
+        operator.type("ID", person_id)
+        operator.drop(save(tmp_path / f"{touch}.png", 1, touch, pressure=0.2))
+        assert (operator.headline, "is held" in operator.explanation) == ("Touch again", True)
+    operator.drop(save(tmp_path / "last.png", 1, 4, pressure=0.2))
+    assert operator.named("Impressions taken").count() == 3
+
+
 def test_clicking_the_hand_chooses_the_finger(operator):
     operator.menu("Enroll")
     hands = operator.named("Hands")

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from fingerdesk.analysis.coverage import least_covered
 from fingerdesk.desk.enrollment.copies import same_touch
 from fingerdesk.desk.enrollment.touches import MOST_IMPRESSIONS, FingerPrints, is_poor, same_finger, too_poor
-from fingerdesk.language import capitalized, tr
+from fingerdesk.language import capitalized, tr, translatable
 from fingerdesk.methods import MATCHER
 from fingerdesk.methods.minutiae.scale import LOWEST_THRESHOLD
 from fingerdesk.methods.sample import Refusal, Sample
@@ -17,14 +17,15 @@ DEFAULT_FINGERS = Finger.RIGHT_INDEX, Finger.LEFT_INDEX
 IMPRESSIONS_WANTED = 3
 ADVICE_TRIES = 2  # poor touches of a finger that are answered with advice, before matching ones will do
 SPARE_FINGERS = [Finger(number) for number in (2, 7, 3, 8, 1, 6, 4, 9, 5, 10)]  # index, middle, thumb, ring, little
+HELD = translatable("The touch is held: a few that match will do.")
 
 
 class HeldBack(FingerdeskError):
     """A poor touch is not taken, but `draft` remembers it."""
 
     def __init__(self, fault: Refusal, draft: "EnrollmentDraft") -> None:
-        super().__init__(fault.code, fault.reason)
-        self.draft = draft
+        super().__init__(fault.code, f"{fault.reason} {tr(HELD)}")
+        self.fault, self.draft = fault, draft
 
 
 @dataclass(frozen=True)
@@ -72,14 +73,16 @@ class EnrollmentDraft:
 
     def adding_slap(self, slap: Sample) -> tuple["EnrollmentDraft", list[str]]:
         """With why each finger that is left out was. One slap is enough, so no other finger stays due."""
-        draft, faults = self, []
+        draft, faults, hint = self, [], []
         for one in slap.fingers:
             try:
                 if not one.finger:
                     raise FingerdeskError("finger-needed", tr("Open the slap again, and name the finger in each box."))
                 draft = (draft.choosing(one.finger) if draft.touches else draft).adding(one)
+            except HeldBack as held:
+                draft, hint = replace(draft, held=held.draft.held), [tr(HELD)]
+                faults.append(f"{capitalized(one.finger.words)}: {held.fault.reason}")
             except FingerdeskError as error:
-                draft = replace(draft, held=error.draft.held) if isinstance(error, HeldBack) else draft
                 faults.append(f"{capitalized(one.finger.words)}: {error}")
         taken = {finger: samples for finger, samples in draft.touches.items() if samples}
         after = (
@@ -87,7 +90,7 @@ class EnrollmentDraft:
             if draft.fingers == self.fingers
             else replace(draft, touches=taken, finger=None)
         )
-        return after, list(dict.fromkeys(faults))
+        return after, [*dict.fromkeys(faults), *hint]
 
     def adding(self, sample: Sample) -> "EnrollmentDraft":
         """Raises, with advice, if the touch is not a new impression of the finger that is due."""

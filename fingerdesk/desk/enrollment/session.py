@@ -71,6 +71,7 @@ class EnrollmentSession:
     def __init__(self, ledger: Ledger) -> None:
         self._ledger = ledger
         self.draft = EnrollmentDraft()
+        self._touched_as = ""  # the ID that was typed at the last touch
         self._answers = Answers()
         self._shown: Holding = "", None
         self._apart: dict[int, tuple[Person, str]] = {}  # those with like fingers who are other people, and why
@@ -111,7 +112,12 @@ class EnrollmentSession:
         return self.draft
 
     def touch(self, sample: Sample, person_id: str) -> EnrollmentDraft:
-        """Somebody else's finger is found at once, and is not taken."""
+        """Somebody else's finger is found at once, and is not taken.
+
+        The operator cannot see the touches that are held, so they lapse if another ID is typed.
+        """
+        if person_id.strip() != self._touched_as:
+            self.draft, self._touched_as = replace(self.draft, held=()), person_id.strip()
         is_slap = sample.others or sample.finger
         try:
             draft, faults = self.draft.adding_slap(sample) if is_slap else (self.draft.adding(sample), [])

@@ -8,7 +8,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QWidget
 
-from fingerdesk.desk.enrollment.draft import DEFAULT_FINGERS, IMPRESSIONS_WANTED, EnrollmentDraft
+from fingerdesk.desk.enrollment.draft import DEFAULT_FINGERS, IMPRESSIONS_WANTED, EnrollmentDraft, HeldBack
 from fingerdesk.desk.enrollment.enrolling import Enrollment
 from fingerdesk.desk.enrollment.session import HolderChanged, IdStatus, Unanswered
 from fingerdesk.desk.enrollment.touches import is_poor
@@ -216,7 +216,7 @@ class EnrollTab(QWidget):
     def _on_lane(self, act: Callable[[], EnrollmentDraft], touch: Sample | None = None) -> None:
         def refused(error: Exception) -> None:
             self._show(self.session.draft)  # a slap may be taken in part
-            self._warn(tr("Not taken"), explain(error))
+            self._warn(tr("Touch again") if isinstance(error, HeldBack) else tr("Not taken"), explain(error))
             if touch and isinstance(error, AlreadyEnrolled):
                 self._questioned.append(touch)
                 if len(self._questioned) == 1:
