@@ -1,8 +1,9 @@
 """One person's enrollment while it is being taken: which finger is next, and whether a touch belongs."""
 
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
-from fingerdesk.analysis.coverage import least_covered
+from fingerdesk.analysis.coverage import guidance
 from fingerdesk.desk.enrollment.copies import same_touch
 from fingerdesk.desk.enrollment.touches import MOST_IMPRESSIONS, FingerPrints, is_poor, same_finger, too_poor
 from fingerdesk.language import capitalized, tr, translatable
@@ -143,8 +144,7 @@ class EnrollmentDraft:
                 words = tr("That is the {0} finger again. Use the {1} finger.")
                 raise FingerdeskError("same-finger-twice", words.format(finger.words, due.words))
 
-    @property
+    @cached_property
     def guidance(self) -> str:
         """How to lay the finger that is due, so that its touches cover it; empty before the first."""
-        analyses = [one.analysis for one in self.touches[self.finger] if one.analysis] if self.finger else []
-        return str(least_covered(analyses)) if analyses else ""
+        return guidance([one.analysis for one in self.touches[self.finger] if one.analysis]) if self.finger else ""
