@@ -39,7 +39,6 @@ def people(
     as_json: JsonOption = False,
 ) -> None:
     """List everyone."""
-    from fingerdesk.model.concerns import better_capture
     from fingerdesk.model.directory import in_order_of
 
     with signed_in(registry) as desk:
@@ -49,7 +48,6 @@ def people(
     for person in listed if sort is None else in_order_of(definitions.field(sort).key, listed):
         count, found, fields = len(person.impressions), directory.concerns(person), definitions.named(person)
         remarks = [*(f"{name}={value}" for name, value in fields.items()), *(concern.words for concern in found)]
-        remarks += filter(None, [better_capture(person)])
         report(
             as_json, "\t".join([person.id, person.name, str(count), *remarks]), **person_reply(person, fields, found)
         )

@@ -8,11 +8,11 @@ from fingerdesk.model.history.changes import Detail
 from fingerdesk.model.records import Person, ReviewFlag, Status
 from fingerdesk.model.verdict import flag_words
 
-HELD, SAME_ID, SIMILAR_ID = "held", "same-id", "similar-id"
+HELD, SAME_ID, SIMILAR_ID, POOR_PRINTS = "held", "same-id", "similar-id", "poor-prints"
 
 
 class Concern(NamedTuple):
-    code: str  # a `FlagKind`, one of the three above, or the detail that two desks disagree on
+    code: str  # a `FlagKind`, one of those above, or the detail that two desks disagree on
     words: str
     other: Person | None = None
     flag: ReviewFlag | None = None  # only these stop a match
@@ -43,6 +43,8 @@ def concerns(person: Person, people: Mapping[int, Person]) -> list[Concern]:
             words = kinds.get(detail, tr("Two desks gave different values for {1}: {0}."))
             listed = ", ".join(f"“{value}”" for value in values)
             found.append(Concern(detail, words.format(listed, detail.partition("/")[2])))
+    if words := better_capture(person):
+        found.append(Concern(POOR_PRINTS, words))
     return found
 
 

@@ -24,7 +24,7 @@ class Directory:
         self.people, self.held, self.definitions = sorted(people, key=_ID), list(held), definitions or Definitions()
         self.by_key = {person.key: person for person in (*self.people, *self.held)}
         self._folded = list(map(_searchable, self.people))
-        self._doubted = [person for person in self.people if person.flags or person.conflicts]
+        self._doubted = [person for person in self.people if person.flags or person.conflicts or person.poor_fingers]
 
     def with_changes(self, keys: Collection[int], other: "Directory") -> "Directory":
         """Without the people of these keys, and with the other's people and definitions. Nobody else is read again."""

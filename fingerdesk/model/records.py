@@ -171,9 +171,8 @@ class Person:
     @property
     def poor_fingers(self) -> list[Finger]:
         """Those that want a better capture."""
-        return sorted(
-            {one.finger for one in self.impressions} - {one.finger for one in self.impressions if not one.poor}
-        )
+        poor = {one.finger for one in self.impressions if one.poor}
+        return sorted(poor - {one.finger for one in self.impressions if not one.poor}) if poor else []
 
     @property
     def own_records(self) -> tuple[int, ...]:

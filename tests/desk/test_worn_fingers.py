@@ -5,10 +5,10 @@ from dataclasses import replace
 import cv2
 import pytest
 
-from fingerdesk import Decision, Finger, FingerPrints, Print, Sample
+from fingerdesk import Decision, Desk, Finger, FingerPrints, Print, Sample
 from fingerdesk.methods import MATCHER
 from fingerdesk.methods.minutiae.scale import LOWEST_THRESHOLD, REVIEW_MARGIN
-from tests.support import ids, part_of, prints, refused, sample, who
+from tests.support import ADMIN, PASSPHRASE, both_engines, ids, part_of, prints, refused, sample, who
 
 INDEX = Finger.RIGHT_INDEX
 
@@ -27,6 +27,31 @@ def test_poor_impressions_that_match_are_enrolled_and_marked_until_a_better_one_
     assert (done.person.poor_fingers, who(desk, 1), who(desk, 2)) == ([INDEX], "1", "no-match")
     assert "right index" in done.remarks[0]
     assert desk.enroll("1", "", prints(1, [3])).person.poor_fingers == []
+
+
+def test_a_record_with_only_poor_prints_is_listed_for_review(desk, fingerdesk):
+    desk.enroll("1", "", given(poor(1, 0), poor(1, 1)))
+    desk.enroll("2", "", prints(2))
+    (listed,) = fingerdesk("people", "--review", "--json").lines
+    assert (listed["id"], listed["review"], listed["flagged"]) == ("1", ["poor-prints"], [])
+    assert fingerdesk("people", "--review").out.count("Only poor prints") == 1
+    desk.enroll("1", "", prints(1, [3]))
+    assert desk.directory().to_review == []
+
+
+@both_engines
+def test_the_poor_mark_outlasts_saving_merging_and_restoring(desk, other, carry, location, tmp_path):
+    def marks(at):
+        return [[one.poor for one in person.impressions] for person in at.people()]
+
+    desk.enroll("1", "", given(poor(1, 0), poor(1, 1)))
+    other.enroll("2", "", given(sample(2), poor(2, 1)))
+    assert [carry(desk, other).conflicts, carry(other, desk).conflicts] == [[], []]
+    desk.backups.write(tmp_path / "backup")
+    desk.enroll("1", "", prints(1, [3]), retake=True)
+    desk.restore(tmp_path / "backup", ADMIN)
+    with Desk.open(location, PASSPHRASE) as reopened:
+        assert marks(reopened) == marks(other) == [[True, True], [False, True]]
 
 
 @pytest.mark.parametrize("touches", [[(1, 0)], [(1, 0), (1, 0)], [(1, 0), (2, 0)], [(1, 0), (1, 1), (2, 0), (2, 1)]])

@@ -4,9 +4,10 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLabel
 
+from fingerdesk import Finger, FingerPrints
 from fingerdesk.files.images import encode_image
 from tests.gui.driver import plain
-from tests.support import prints, save
+from tests.support import prints, sample, save
 
 
 def take(operator, tmp_path, finger, touches):
@@ -85,6 +86,18 @@ def test_a_poor_touch_is_said_to_be_held_and_counts_only_for_its_id(operator, tm
         assert (operator.headline, "is held" in operator.explanation) == ("Touch again", True)
     operator.drop(save(tmp_path / "last.png", 1, 4, pressure=0.2))
     assert operator.named("Impressions taken").count() == 3
+
+
+def test_a_record_with_poor_prints_is_reviewed_by_taking_better_ones(three_people, desk, open_window):
+    desk.enroll("004", "Di", [FingerPrints(Finger.RIGHT_INDEX, [sample(4, touch, pressure=0.2) for touch in (0, 1)])])
+    operator = open_window()
+    operator.menu("People")
+    operator.click("Only the 1 to review")
+    assert [plain(row[0]) for row in operator.texts("People")] == ["004"]
+    operator.named("People").selectRow(0)
+    operator.click("Review…")
+    operator.click("Take better ones")
+    assert (operator.headline, operator.named("ID").text()) == ("Right index: touch 1 of 3", "004")
 
 
 def test_clicking_the_hand_chooses_the_finger(operator):

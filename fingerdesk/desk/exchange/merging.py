@@ -23,7 +23,7 @@ from fingerdesk.desk.ledger.uniting import (
 from fingerdesk.language import tr
 from fingerdesk.methods import MATCHER
 from fingerdesk.model.actions import Action
-from fingerdesk.model.concerns import concerns
+from fingerdesk.model.concerns import POOR_PRINTS, concerns
 from fingerdesk.model.history.changes import Duplicate, History
 from fingerdesk.model.records import Person, Status
 from fingerdesk.model.roles import Credentials, Role
@@ -135,7 +135,6 @@ def _count(report: MergeReport, before: Mapping[int, Person], people: PeopleCach
             old = {(one.code, one.other and one.other.key) for one in concerns(was, known)} if was else set()
             for code, _, other, flag in concerns(person, people.by_key):
                 findings = report.flagged if flag else report.conflicts
-                if (code, other and other.key) not in old and not (
-                    other and other.id < person.id
-                ):  # a pair counts once
+                counted = other and other.id < person.id  # a pair counts once
+                if code != POOR_PRINTS and (code, other and other.key) not in old and not counted:
                     findings.append((person.id, other.id if other else "", code))

@@ -11,7 +11,6 @@ from fingerdesk.gui.workspace import Workspace
 from fingerdesk.language import isolated, tr
 from fingerdesk.logs import explain
 from fingerdesk.methods.sample import picture_of
-from fingerdesk.model.concerns import better_capture
 from fingerdesk.model.prints import Array
 from fingerdesk.model.records import Consent, Person
 from fingerdesk.model.visits import Visit, last_visit
@@ -61,7 +60,6 @@ class PersonCard(QWidget):
         lines = [
             person_name(person),
             *(concern.words for concern in self._workspace.directory.concerns(person)),
-            better_capture(person),
             fields_in_words(self._workspace.definitions.named(person)),
             last_seen(last_visit(visits)),
             *(tr("Also enrolled as {0}.").format(person_name(other)) for other in person.joined if other.id),

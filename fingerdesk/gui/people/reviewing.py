@@ -1,4 +1,4 @@
-"""Settles what is wrong with a record: a like finger or ID, differing prints, details given apart, or a hold."""
+"""Settles what is wrong with a record: a like finger or ID, differing or poor prints, clashing details, or a hold."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -17,7 +17,7 @@ from fingerdesk.gui.widgets.labels import fields_in_words, finger_name, moment_i
 from fingerdesk.gui.widgets.parts import chooser
 from fingerdesk.gui.workspace import Workspace
 from fingerdesk.language import tr
-from fingerdesk.model.concerns import HELD, Concern
+from fingerdesk.model.concerns import HELD, POOR_PRINTS, Concern
 from fingerdesk.model.errors import FingerdeskError
 from fingerdesk.model.history.changes import Detail
 from fingerdesk.model.records import Person, ReviewFlag
@@ -30,7 +30,7 @@ class Review:
     parent: QWidget
     person: Person
 
-    def begin(self) -> None:
+    def begin(self, retake: Callable[[Person], object]) -> None:
         """With the gravest of their concerns."""
         concern = self.workspace.directory.concerns(self.person)[0]
         if concern.other:
@@ -43,6 +43,9 @@ class Review:
             self._held(concern.words)
         elif concern.code == Detail.CONSENT:
             self._consent(concern.words)
+        elif concern.code == POOR_PRINTS:
+            answers = {tr("Take better ones"): partial(retake, self.person)}
+            offer(self.parent, tr("Review a record"), f"{person_name(self.person)}\n\n{concern.words}", answers)
         else:
             self._choose(concern)
 

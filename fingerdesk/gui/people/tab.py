@@ -45,7 +45,10 @@ class PeopleTab(QWidget):
         self.card = PersonCard(workspace)
         self._offered: dict[QPushButton | QAction, Callable[[Person], object]] = {}  # each with when it applies
         self._review = button(
-            tr("Revie&w…"), lambda: Review(workspace, self, self.table.current).begin(), "flag", primary=True
+            tr("Revie&w…"),
+            lambda: Review(workspace, self, self.table.current).begin(self.enrollment_wanted.emit),
+            "flag",
+            primary=True,
         )
         more = QPushButton(tr("M&ore"), autoDefault=False)
         more.setMenu(self._more_menu())
