@@ -27,6 +27,7 @@ from fingerdesk.desk.replies import identification_reply, verification_reply
 from fingerdesk.language import tr
 
 if TYPE_CHECKING:
+    from fingerdesk.desk.desk import Desk
     from fingerdesk.model.verdict import CandidateList, Verdict
 
 commands = typer.Typer()
@@ -65,6 +66,7 @@ def identify(
     purpose = PurposeOptions(visit=visit, event=event, override=override)
     voter, refused = chosen_method(method, settings), False
     with signed_in(registry) as desk, progress_bar(tr("Preparing {0}").format(method)) as progress:
+        _warn_if_outdated(desk)
         readings, searched = tee(in_parallel(lambda image: read_probe(image, read_options(dpi, size)), images))
         samples = (reading for reading in searched if isinstance(reading, Sample))
         verdicts = (
@@ -100,6 +102,15 @@ def report_verdict(
     report(as_json, "\n".join(lines), **identification_reply(image, verdict, poll, shown))
 
 
+def _warn_if_outdated(desk: "Desk") -> None:
+    """The window and the server renew them by themselves, but a command is over too soon."""
+    if count := desk.outdated_templates():
+        words = tr(
+            "Templates of an earlier release remain: {0:,}. An administrator renews them with 'fingerdesk rebuild'."
+        )
+        complain(words.format(count))
+
+
 def _warn_if_unrecorded(verdict: "Verdict") -> None:
     if verdict.unrecorded:
         complain(verdict.unrecorded_words)
@@ -127,6 +138,7 @@ def verify(
 
     scorer, theirs = chosen_method(method, settings), None
     with signed_in(registry) as desk:
+        _warn_if_outdated(desk)
         reading = read_probe(image, read_options(dpi, size))
         if isinstance(reading, Refusal):
             verdict = Verdict.unusable(reading.code, reading.reason)

@@ -193,6 +193,11 @@ class Desk:
         if not self.ledger.session.database.read_only:
             self.ledger.renew(progress, gently=True)
 
+    def outdated_templates(self) -> int:
+        """How many `renew_templates` has yet to derive."""
+        with self.ledger.reading():
+            return 0 if self.ledger.session.database.read_only else len(self.ledger.galleries.outdated())
+
     @contextmanager
     def gallery(self, method: Method) -> Iterator[Gallery]:
         """A method's templates of everyone. Nothing changes meanwhile."""

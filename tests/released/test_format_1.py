@@ -10,6 +10,7 @@ from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from pathlib import Path
+from unittest.mock import Mock
 
 import numpy as np
 import pytest
@@ -29,7 +30,7 @@ from fingerdesk.registry import schema
 from fingerdesk.registry.accounts.operators import their_keys
 from fingerdesk.registry.database import Database
 from tests.registry.workers import PROCESSES, upgrade_registry
-from tests.support import ADMIN, PASSPHRASE, ROOT, both_engines, ids, pixels, prints, refused, who
+from tests.support import ADMIN, PASSPHRASE, ROOT, both_engines, ids, pixels, prints, refused, save, who
 
 RIGHT, LEFT = Finger.RIGHT_INDEX, Finger.LEFT_INDEX
 
@@ -237,6 +238,22 @@ def test_everyone_is_identified_before_and_while_the_templates_are_derived_again
             for one in desk.person("00417").impressions:
                 rows, fresh = np.flatnonzero(gallery.impressions == one.key), Sample.of(desk.stored(one)).template
                 assert Template(gallery.summaries(np.uint8)[rows].tobytes(), *gallery.details(rows)) == fresh
+
+
+@pytest.mark.parametrize("renewing", [["rebuild"], ["serve", "--port", "0"]])
+def test_the_commands_tell_of_old_templates_until_they_are_renewed(
+    location, fingerdesk, tmp_path, monkeypatch, renewing
+):
+    def told():
+        return [
+            "fingerdesk rebuild" in fingerdesk(*verb, image).err for verb in (["identify"], ["verify", "--id", "kept"])
+        ]
+
+    lay_out(location)
+    image = save(tmp_path / "a.png", 1, 5)
+    monkeypatch.setattr("fingerdesk.cli.serving.signal", Mock())
+    monkeypatch.setattr("fingerdesk.cli.serving.time", Mock(sleep=Mock(side_effect=KeyboardInterrupt)))
+    assert (told(), fingerdesk(*renewing).status, told()) == ([True, True], 0, [False, False])
 
 
 def test_a_person_whose_images_are_now_refused_keeps_their_templates(location, monkeypatch):
