@@ -6,6 +6,7 @@ from fastapi import Response
 
 from fingerdesk.desk.programs.receipts import Replay
 from fingerdesk.desk.replies import Reply, refusal_reply, to_json
+from fingerdesk.language import tr, translatable
 from fingerdesk.model.errors import FingerdeskError, RegistryError
 
 CODES = {  # any other is 422, or 503 if it is the registry's
@@ -28,6 +29,12 @@ HEADERS = {
     Status.TOO_MANY_REQUESTS: {"Retry-After": "1"},
     Status.SERVICE_UNAVAILABLE: {"Retry-After": "5"},
 }
+OWN_FAULTS = {  # in place of the usual words, which may name the server's files or its database
+    Status.INTERNAL_SERVER_ERROR: translatable("Something went wrong at the server. What was saved is safe."),
+    Status.SERVICE_UNAVAILABLE: translatable(
+        "The server cannot use the registry. Try again, or tell its administrator."
+    ),
+}
 REPLAYED = "Idempotent-Replayed"
 
 
@@ -40,4 +47,6 @@ def response_of(reply: Reply) -> Response:
 def refusal_of(error: FingerdeskError) -> Response:
     usual = Status.SERVICE_UNAVAILABLE if isinstance(error, RegistryError) else Status.UNPROCESSABLE_ENTITY
     status = STATUSES.get(error.code, usual)
+    if status in OWN_FAULTS:
+        error = FingerdeskError(error.code, tr(OWN_FAULTS[status]))
     return Response(to_json(refusal_reply(error)), status, HEADERS.get(status), "application/json")

@@ -145,7 +145,7 @@ class Identification(Verdict):
 
 
 class Verification(Verdict):
-    score: float | None
+    score: float | None = Field(description="Null without a match, if the token may only identify.")
 
 
 class RefusedPrint(BaseModel):

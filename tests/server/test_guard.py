@@ -2,6 +2,7 @@ import logging
 from datetime import UTC, datetime, timedelta
 from http.client import HTTPConnection
 from ipaddress import ip_address
+from unittest.mock import Mock
 
 from cryptography import x509
 from cryptography.hazmat.primitives import hashes, serialization
@@ -12,6 +13,7 @@ from hypothesis import strategies as st
 from fingerdesk import Desk
 from fingerdesk.desk.programs.serving import ServerOptions
 from fingerdesk.logs import log_file, start_logging
+from fingerdesk.model.errors import RegistryError
 from fingerdesk.model.programs import clean_origin
 from fingerdesk.model.roles import Role
 from fingerdesk.server import limits
@@ -111,6 +113,17 @@ def test_nothing_personal_reaches_a_log(clinic, monkeypatch, caplog, capfd):
     logged = log_file().read_text() + caplog.text + "".join(capfd.readouterr())
     assert "KeyError" in logged
     assert "00417" not in logged
+
+
+def test_the_servers_own_faults_name_none_of_its_files(gate, desk, monkeypatch, tmp_path):
+    for error, expected in (
+        (KeyError(), (500, "unexpected")),
+        (PermissionError(13, "Permission denied", str(tmp_path)), (500, "file-error")),
+        (RegistryError("connection-failed", desk.place), (503, "connection-failed")),
+    ):
+        monkeypatch.setattr(desk.programs, "access", Mock(side_effect=error))
+        assert fault(response := gate.identify(1)) == expected
+        assert not [word for word in (tmp_path.name, log_file().name) if word in response.text]
 
 
 def test_tls_and_the_certificates_names(desk, tmp_path):

@@ -41,6 +41,7 @@ def test_a_token_that_only_identifies_learns_of_nobody_else(gate, desk):
         (409, "no-prints"),
     )
     assert not [word for word in ("00417", "Ana", "Cleo") if word in stranger.text + near.text + printless.text]
+    assert [gate.identify(finger, id="2").json()["score"] is None for finger in (1, 2)] == [True, False]
     for method, path, body in (
         ("POST", "people", {"id": "9"}),
         ("POST", "desk/enroll", {"id": "9"}),

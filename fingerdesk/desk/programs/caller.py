@@ -109,6 +109,8 @@ class Caller:
             return reply
         if (earlier := reply.get("earlier")) and earlier["person"] != verdict.person:
             earlier["person"] = None
+        if "score" in reply and not verdict.person:  # it would show a forger whether a print is getting closer
+            reply["score"] = None
         return {key: value for key, value in reply.items() if key not in ("candidates", "voted")}
 
 
