@@ -245,3 +245,13 @@ def test_a_request_does_not_bury_an_open_dialog(program, monkeypatch):
         monkeypatch.setattr(one, "raise_", lambda one=one: raised.append(one))
     program.ask("identify")
     assert raised == [operator.dialog]
+
+
+@pytest.mark.parametrize("spare", [0, 10, 200])
+def test_the_window_is_as_tall_after_a_request_as_before(program, spare):
+    window = program.operator.window
+    window.resize(window.width(), height := window.minimumSizeHint().height() + spare)
+    asked = program.ask("identify")
+    program.operator.click("Decline")
+    program.reply(asked)
+    assert window.height() == height

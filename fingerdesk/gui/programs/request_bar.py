@@ -21,6 +21,7 @@ class RequestBar(QToolBar):
         super().__init__(window, movable=False)
         self._workspace, self._reception, self._lock = workspace, switch.reception, lock
         self._shown: DeskRequest | None = None
+        self._height_before = 0  # the window's
         self.words, picture = label(role="heading"), QLabel()
         self.words.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)  # one line, however long
         self.words.setAccessibleName(tr("A program's request"))
@@ -49,13 +50,30 @@ class RequestBar(QToolBar):
             (QApplication.activeModalWidget() or self.window()).raise_()
             QApplication.alert(self.window())
         self._shown = request
-        self.setVisible(request is not None)
+        if request:
+            self._come()
+        else:
+            self._go()
         self.words.setText("" if request is None else _words(request, locked))
         self._decline.setVisible(not locked)
         self._answer.hide()
         if (current := None if locked else request) is not self._workspace.request:
             self._workspace.request = current
             self.due.emit(current, False)
+
+    def _come(self) -> None:
+        if self.isHidden():
+            self._height_before = self.window().height()
+            self.show()
+
+    def _go(self) -> None:
+        """A window that had to grow for the bar does not shrink by itself."""
+        window = self.window()
+        stretched = not self.isHidden() and self._height_before < window.height() <= window.minimumHeight()
+        self.hide()
+        if stretched and (layout := window.layout()):
+            layout.activate()
+            window.resize(window.width(), self._height_before)
 
     def _turn_to_it(self) -> None:
         self.due.emit(self._workspace.request, True)
