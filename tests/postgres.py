@@ -1,23 +1,32 @@
-"""A real PostgreSQL server of the tests' own, on loopback."""
+"""A real PostgreSQL server of the tests' own, on loopback.
+
+python -m tests.postgres COMMAND...   lends one to tests that cannot start their own, as under Wine
+"""
 
 import os
 import shutil
 import socket
 import subprocess
+import sys
 from contextlib import contextmanager
-from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from uuid import uuid4
 
 import psycopg
+import pytest
 
 PASSWORD = "tests-own-password"
-USER = "postgres" if os.geteuid() == 0 else None  # the server refuses to run as root
+LENT = "TESTS_POSTGRES_PORT"
+IS_ROOT = hasattr(os, "geteuid") and os.geteuid() == 0
+USER = "postgres" if IS_ROOT else None  # the server refuses to run as root
+
+needs_own_postgres = pytest.mark.skipif(LENT in os.environ, reason="a lent PostgreSQL cannot be stopped or looked into")
 
 
 class Server:
     def __init__(self, folder):
-        self.folder, self._numbers = folder, count()
+        self.folder = folder
         installed = sorted(Path("/usr/lib/postgresql").glob("*/bin/initdb")) or [shutil.which("initdb")]
         assert installed[-1], "PostgreSQL is not installed; scripts/test installs it"
         self.programs = Path(installed[-1]).parent
@@ -25,12 +34,12 @@ class Server:
             self.port = free.getsockname()[1]
 
     def run(self, program, *arguments):
-        return subprocess.run(
-            [self.programs / program, *arguments], user=USER, cwd=self.folder, check=True, capture_output=True
-        ).stdout
+        """Into no pipe: on Windows the server would hold it open."""
+        command = [self.programs / program, *arguments]
+        subprocess.run(command, user=USER, cwd=self.folder, check=True, stdout=subprocess.DEVNULL)
 
     def control(self, action, mode="fast"):
-        options = f"-h 127.0.0.1 -p {self.port} -k '' -c log_statement=all"
+        options = f"-h 127.0.0.1 -p {self.port} -c unix_socket_directories= -c log_statement=all"
         self.run("pg_ctl", action, "-D", "data", "-l", "server.log", "-m", mode, "-o", options, "-w")
 
     def url(self, name):
@@ -38,12 +47,20 @@ class Server:
 
     def new_database(self):
         with psycopg.connect(self.url("postgres"), autocommit=True) as connection:
-            connection.execute(f"CREATE DATABASE {(name := f'registry{next(self._numbers)}')}")
+            connection.execute(f"CREATE DATABASE {(name := f'registry{uuid4().hex}')}")
         return self.url(name)
+
+
+class LentServer(Server):
+    def __init__(self, port):
+        self.port = port
 
 
 @contextmanager
 def running_postgres():
+    if LENT in os.environ:
+        yield LentServer(os.environ[LENT])
+        return
     with TemporaryDirectory() as name:
         if USER:
             shutil.chown(name, USER)
@@ -68,3 +85,8 @@ def running_postgres():
             yield server
         finally:
             server.control("stop", "immediate")
+
+
+if __name__ == "__main__":
+    with running_postgres() as lent:
+        sys.exit(subprocess.call(sys.argv[1:], env=os.environ | {LENT: str(lent.port)}))

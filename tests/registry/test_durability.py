@@ -3,9 +3,11 @@
 import os
 import random
 import subprocess
+import sys
 import time
 from collections import Counter
-from contextlib import suppress
+from contextlib import closing, suppress
+from pathlib import Path
 from threading import Timer
 
 import pytest
@@ -13,7 +15,9 @@ import pytest
 from fingerdesk import Desk, FingerdeskError
 from fingerdesk.model.errors import RegistryError
 from fingerdesk.registry.backup.checking import check_rows
+from fingerdesk.registry.engines.sqlite import Sqlite
 from fingerdesk.runtime import no_progress
+from tests.postgres import needs_own_postgres
 from tests.registry.workers import PROCESSES, enroll_at_once, follow
 from tests.support import ADMIN, PASSPHRASE, both_engines, prints, sample, save_folder
 
@@ -73,6 +77,20 @@ def test_a_kill_at_any_moment_keeps_all_that_was_acknowledged_and_nothing_partia
     assert cut_short.total() > 0
 
 
+def test_a_crashed_writers_work_is_undone_while_another_desk_is_open(desk, location):
+    desk.enroll("101", "", prints(1))
+    crash = """import os, sqlite3, sys
+database = sqlite3.connect(sys.argv[1])
+database.executescript("PRAGMA cache_size = 1; PRAGMA secure_delete = ON; BEGIN; DELETE FROM images")
+os._exit(0)"""
+    subprocess.run([sys.executable, "-c", crash, location], check=True)
+    assert any((journal := Path(f"{location}-journal")).read_bytes()[:8])
+    with closing(Sqlite(location)) as registry, registry.engine.connect():
+        assert not any(journal.read_bytes()[:8])  # it is still there for the scrubbing
+        desk.enroll("102", "", prints(2))
+    assert whole_people(location) == {1, 2}
+
+
 def rivals(location, lists):
     barrier, outcomes = PROCESSES.Barrier(len(lists)), PROCESSES.SimpleQueue()
     workers = [PROCESSES.Process(target=enroll_at_once, args=(location, people, barrier, outcomes)) for people in lists]
@@ -102,8 +120,9 @@ def test_the_same_finger_or_id_at_two_desks_at_once_is_flagged(desk, location):
 @pytest.fixture
 def small_disk(tmp_path):
     (disk := tmp_path / "disk").mkdir()
-    if subprocess.run(["mount", "-t", "tmpfs", "-o", "size=3m", "tmpfs", disk], capture_output=True).returncode:
-        pytest.skip("mounting a small disk needs root")
+    mounting = ["mount", "-t", "tmpfs", "-o", "size=3m", "tmpfs", disk]
+    if sys.platform != "linux" or subprocess.run(mounting, capture_output=True).returncode:
+        pytest.skip("mounting a small disk needs Linux, and root")
     yield disk
     subprocess.run(["umount", "--lazy", disk], check=True)
 
@@ -135,12 +154,13 @@ def test_a_full_disk_gives_a_clear_error_and_changes_nothing(small_disk, tmp_pat
 
 
 @pytest.mark.parametrize("engine", ["postgresql"])
+@needs_own_postgres
 def test_a_server_that_crashes_in_mid_use_loses_nothing_acknowledged(desk, location, postgres):
     saved, enrollments = set(), {finger: prints(finger) for finger in range(1, 14)}
     desk.enroll("101", "", enrollments[1])
     (crash := Timer(0.05, postgres.control, ["stop", "immediate"])).start()
     try:
-        with pytest.raises(RegistryError, match=r"connection to registry\d+ on 127.0.0.1 failed"):
+        with pytest.raises(RegistryError, match=r"connection to registry\w+ on 127.0.0.1 failed"):
             for finger in list(enrollments) * 1000:
                 desk.enroll(str(100 + finger), "", enrollments[finger])
                 saved.add(finger)

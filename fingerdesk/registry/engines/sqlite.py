@@ -20,12 +20,17 @@ OLDEST_SQLITE = 3, 35  # for RETURNING
 # Free pages are zeroed, no temporary file is written, and a commit survives a power cut. The journal is kept between
 # transactions: a deleted one would leave old pages on the disk, out of reach of `scrub`.
 PRAGMAS = (
+    # The first read undoes a crashed writer's work. In any other mode it would then delete the journal, which fails on
+    # Windows while another process has the registry open.
+    "locking_mode = EXCLUSIVE",
     "foreign_keys = ON",
     "secure_delete = ON",
     "temp_store = MEMORY",
     "synchronous = EXTRA",
     "fullfsync = ON",  # on macOS, a plain sync leaves the data in the disk's own cache
     "journal_mode = PERSIST",
+    "locking_mode = NORMAL",
+    "schema_version",  # a read, which lets the lock go
 )
 CURES = {
     sqlite3.SQLITE_READONLY: (
