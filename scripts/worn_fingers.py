@@ -6,6 +6,7 @@ python -m scripts.worn_fingers desk FOLDER...
 
 import argparse
 from collections import Counter
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -24,9 +25,10 @@ from fingerdesk.runtime import in_parallel
 
 TRIALS = 500
 ENROLLED = 3
+TOUCHES = "clear", "blurred", "smudged", "smudged, and the trace shows through", "clear, on shaded glass"
 
 
-def over_a_trace(finger: Pixels, stranger: Pixels, rng: np.random.Generator) -> Pixels:
+def over_a_trace(finger: Pixels, stranger: Pixels, kind: str, rng: np.random.Generator) -> Pixels:
     """A touch 100 to 240 px across, sharp or fading, over the stranger's whole print at 10 to 35% of its contrast."""
 
     def ink(pixels: Pixels) -> Array:
@@ -35,8 +37,15 @@ def over_a_trace(finger: Pixels, stranger: Pixels, rng: np.random.Generator) -> 
 
     rows, columns = np.indices(finger.shape)
     y, x = (np.average(axis, weights=ink(finger)) + rng.normal(0, 30) for axis in (rows, columns))
-    touch = ink(finger) * np.clip((rng.uniform(50, 120) - np.hypot(rows - y, columns - x)) / rng.uniform(4, 30), 0, 1)
-    grey = 250 - 235 * np.maximum(touch, rng.uniform(0.1, 0.35) * ink(stranger))
+    reach = np.clip((rng.uniform(50, 120) - np.hypot(rows - y, columns - x)) / rng.uniform(4, 30), 0, 1)
+    trace, touch = rng.uniform(0.1, 0.35) * ink(stranger), reach * ink(finger)
+    if kind == "blurred":
+        touch = reach * np.minimum(1.6 * cv2.GaussianBlur(ink(finger), (0, 0), rng.uniform(2, 6)), 1)
+    elif "smudged" in kind:
+        touch = reach * rng.uniform(0.5, 0.9)
+    grey = 250 - 235 * (1 - (1 - touch) * (1 - trace) if "through" in kind else np.maximum(touch, trace))
+    if "shaded" in kind:
+        grey *= np.linspace(rng.uniform(0.25, 0.6), 1, grey.shape[1])[:: rng.choice([-1, 1])]
     return np.asarray(np.clip(grey + rng.normal(0, 2, grey.shape), 0, 255), np.uint8)
 
 
@@ -48,18 +57,19 @@ def traces(folder: Path) -> None:
     images = [read_print(path).pixels for path in paths]
     clean = list(in_parallel(lambda pixels: Sample.of(Print(pixels)), images))
 
-    def trial(pair: Array) -> tuple[float, float]:
+    def trial(kind: str, pair: Array) -> tuple[float, float]:
         finger, stranger = (images[place] for place in pair)
         try:
-            probe = Sample.of(Print(over_a_trace(finger, stranger, np.random.default_rng(pair)))).template
+            probe = Sample.of(Print(over_a_trace(finger, stranger, kind, np.random.default_rng(pair)))).template
         except UnusablePrint:
             return 0, 0
         own, theirs = (MATCHER.score(probe, clean[place].template) for place in pair)
         return own, theirs
 
-    own, theirs = np.array(list(in_parallel(trial, pairs))).T
-    print(f"{folder.name}: of {len(pairs)}, {(theirs >= LOWEST_THRESHOLD).sum()} match the trace", end=" ")
-    print(f"(at most {theirs.max():.0f}), and {(own >= LOWEST_THRESHOLD).sum()} the finger")
+    for kind in TOUCHES:
+        own, theirs = np.array(list(in_parallel(partial(trial, kind), pairs))).T
+        print(f"{folder.name}, {kind}: of {len(pairs)}, {(theirs >= LOWEST_THRESHOLD).sum()} match the trace", end=" ")
+        print(f"(at most {theirs.max():.0f}), and {(own >= LOWEST_THRESHOLD).sum()} the finger")
 
 
 def desk(folder: Path) -> Counter[str]:

@@ -18,7 +18,7 @@ from fingerdesk.analysis.pose import Pose, find_pose
 from fingerdesk.analysis.quality import GOOD_QUALITY, quality
 from fingerdesk.analysis.refusals import refuse_unless_one_finger
 from fingerdesk.analysis.singularities import Singularities, find_singularities
-from fingerdesk.analysis.traces import TRACE_ON_GLASS, in_cells, shows_through
+from fingerdesk.analysis.traces import TRACE_ON_GLASS, in_cells, lies_round_a_smudge, shows_through
 from fingerdesk.language import tr
 from fingerdesk.model.errors import UnusablePrint
 from fingerdesk.model.prints import Array, Pattern, Pixels, Print
@@ -86,14 +86,13 @@ def analyse(print_: Print) -> Analysis:
     rows, columns = textured_box(contrast)
     seen = contrast[rows, columns], relative_ink(print_.pixels)[rows, columns]
     maps = run_network(*seen)
-    if unmarked := without_marks(maps, *seen):
+    if unmarked := without_marks(print_.pixels[rows, columns], maps, *seen):
         maps = run_network(*(seen := unmarked))
     analysis = read(maps)
     if analysis.quality < GOOD_QUALITY:
         with suppress(UnusablePrint):
             analysis = read(with_mirror_views(analysis.maps, *seen))
-    if shows_through(
-        analysis.pixels, in_cells(np.abs(seen[0]), analysis.mask), analysis.mask, analysis.maps.orientation
-    ):
+    mask, texture = analysis.mask, in_cells(np.abs(seen[0]), analysis.mask)
+    if lies_round_a_smudge(mask, seen[1]) or shows_through(analysis.pixels, texture, mask):
         raise UnusablePrint("trace-on-glass", tr(TRACE_ON_GLASS))
     return analysis

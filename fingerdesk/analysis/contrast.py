@@ -11,7 +11,9 @@ DEVIATION_FLOOR = 8.0  # grey levels; keeps sensor noise and old prints on the g
 def local_contrast(image: NDArray[np.uint8]) -> NDArray[np.float32]:
     """The image minus its local mean, over its local deviation plus a floor. Ridges are negative."""
     detail = _detail(image)
-    return np.asarray(detail / (cv2.blur(np.abs(detail), WINDOW) + DEVIATION_FLOOR), np.float32)
+    deviation = np.asarray(cv2.blur(np.abs(detail), WINDOW), np.float32)
+    deviation += DEVIATION_FLOOR
+    return np.divide(detail, deviation, out=detail)
 
 
 def local_deviation(image: NDArray[np.uint8]) -> NDArray[np.float32]:
@@ -20,4 +22,6 @@ def local_deviation(image: NDArray[np.uint8]) -> NDArray[np.float32]:
 
 
 def _detail(image: NDArray[np.uint8]) -> NDArray[np.float32]:
-    return np.asarray(image - cv2.blur(image.astype(np.float32), WINDOW), np.float32)
+    detail = image.astype(np.float32)
+    detail -= cv2.boxFilter(image, cv2.CV_32F, WINDOW)
+    return detail

@@ -24,11 +24,11 @@ def relative_ink(pixels: Pixels, several: bool = False) -> Array:
 
 def clear_glass(pixels: Pixels) -> Array:
     """The image as it would be with nothing on the glass."""
-    lightest = np.pad(_block_peaks(cv2.blur(pixels, (3, 3))), WIDEST_BLOT // 2, "edge")
+    rim = WIDEST_BLOT // 2
+    lightest = cv2.copyMakeBorder(_block_peaks(pixels), rim, rim, rim, rim, cv2.BORDER_REPLICATE)
     closed = cv2.morphologyEx(lightest, cv2.MORPH_CLOSE, np.ones((WIDEST_BLOT,) * 2, np.uint8))
     closed = cv2.erode(closed, np.ones((3, 3), np.uint8))  # or the light would spill over a dark border
-    inside = closed[(slice(WIDEST_BLOT // 2, -(WIDEST_BLOT // 2)),) * 2]
-    return _enlarged(inside, pixels)
+    return _enlarged(closed[rim:-rim, rim:-rim], pixels)
 
 
 def ink_on(glass: Array, pixels: Pixels) -> Array:
@@ -37,7 +37,7 @@ def ink_on(glass: Array, pixels: Pixels) -> Array:
 
 def ridge_depths(ink: Array) -> Array:
     """The usual ink of the ridges round each block, in grey levels."""
-    return cv2.medianBlur(np.pad(_block_peaks(cv2.blur(ink, (3, 3))), 1), PATCH)[1:-1, 1:-1]
+    return cv2.medianBlur(cv2.copyMakeBorder(_block_peaks(ink), 1, 1, 1, 1, cv2.BORDER_CONSTANT), PATCH)[1:-1, 1:-1]
 
 
 def scaled(ink: Array, depth: float | Array) -> Array:
@@ -45,7 +45,7 @@ def scaled(ink: Array, depth: float | Array) -> Array:
 
 
 def _block_peaks(picture: Array) -> Array:
-    return cv2.dilate(picture, np.ones((BLOCK, BLOCK), np.uint8), anchor=(0, 0))[::BLOCK, ::BLOCK]
+    return cv2.dilate(cv2.blur(picture, (3, 3)), np.ones((BLOCK, BLOCK), np.uint8), anchor=(0, 0))[::BLOCK, ::BLOCK]
 
 
 def _enlarged(blocks: Array, pixels: Pixels) -> Array:

@@ -1,29 +1,63 @@
-"""Punched holes, writing and blots: darker than a faint print, which would pass for a trace beside them."""
+"""A card's punched holes and writing: darker than a faint print, which would pass for a trace beside them.
+
+Any other blot stays, since it may be a smudged touch beside a stranger's trace.
+"""
 
 import cv2
 import numpy as np
 
 from fingerdesk.analysis.ink import BLOCK, DARKEST, ridge_depths
 from fingerdesk.analysis.network import Maps
-from fingerdesk.model.prints import Array
+from fingerdesk.model.prints import Array, Pixels
 
 DARK = 0.75  # of the darkest patch's ink
-LARGEST_MARKS = 150 * 150  # px²; more may be a smudged finger
-LONGEST_TOUCH = 250  # px; what is longer, with so little ink, is a line of writing
-BLOT, WRITING = 0.12, 0.35  # the most that their ink correlates with the ridges that the network sees there
-FRINGE = 13  # px
+WIDEST_STROKE, FRINGE = 21, 13  # px
+MOST_INK, LONGEST_TOUCH = 150 * 150, 250  # px² and px
+PAPER = 0.4  # the most ink that lies between strokes; a mottled smudge has more
+WORD, LINE = 0.12, 0.35  # the most that writing correlates with the ridges seen there; if longer than a touch
+BLACK, PITCH_BLACK, SHARP = 60, 32, 28  # grey levels: at a hole's edge, within it, and their rise a px at the edge
+HOLE_AREA, CONVEX = (1500, 30_000), 0.94  # px²; its share of its hull
 
 
-def without_marks(maps: Maps, contrast: Array, ink: Array) -> tuple[Array, Array] | None:
-    """The network's two inputs with the darkest parts rubbed out; None unless those are small and have no ridges."""
-    dark = cv2.dilate((ink > DARK).astype(np.uint8), np.ones((BLOCK, BLOCK), np.uint8)) > 0
-    if not 0 < np.count_nonzero(dark) < LARGEST_MARKS:
+def without_marks(pixels: Pixels, maps: Maps, contrast: Array, ink: Array) -> tuple[Array, Array] | None:
+    """The network's two inputs with the marks rubbed out; None if there are none."""
+    holes = _holes(pixels)
+    strokes = ((ink > DARK) > holes).astype(np.uint8)
+    marks = holes | strokes if _is_writing(strokes, maps, ink) else holes
+    if not marks.any():
         return None
-    ridges = cv2.resize(maps.ridges, None, fx=2, fy=2)[: ink.shape[0], : ink.shape[1]][dark]
-    detail = (ink - cv2.blur(ink, (BLOCK * 2 + 1,) * 2))[dark]
-    most = WRITING if max(cv2.boundingRect(dark.astype(np.uint8))[2:]) > LONGEST_TOUCH else BLOT
-    if ridges @ detail > most * np.linalg.norm(ridges) * np.linalg.norm(detail):
-        return None
-    kept = cv2.dilate(dark.astype(np.uint8), np.ones((FRINGE, FRINGE), np.uint8)) == 0
+    kept = cv2.dilate(marks, _square(BLOCK + FRINGE)) == 0
     depth = ridge_depths((100 * ink * kept).astype(np.uint8)).max() / 100
     return (contrast * kept, np.minimum(ink * kept / np.float32(depth), DARKEST)) if depth else None
+
+
+def _holes(pixels: Pixels) -> Array:
+    """Blacker, smoother and sharper than any touch. The image's edge may cut one off."""
+    holes = np.zeros_like(pixels)
+    if cv2.dilate(pixels[::4, ::4], _square(5)).min() > BLACK:
+        return holes
+    black = cv2.morphologyEx((pixels < BLACK).astype(np.uint8), cv2.MORPH_OPEN, _square(3))
+    for outline in cv2.findContours(black, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)[0]:
+        area = cv2.contourArea(outline)
+        if HOLE_AREA[0] < area < HOLE_AREA[1] and area > CONVEX * cv2.contourArea(cv2.convexHull(outline)):
+            disc = cv2.fillPoly(np.zeros_like(pixels), [outline], (1,))
+            rise = np.hypot(*np.gradient(pixels.astype(np.float32)))[(disc > cv2.erode(disc, _square(3)))]
+            within = pixels[disc > 0]
+            if np.median(within) < PITCH_BLACK and np.mean(within < BLACK) > 0.99 and np.median(rise) > SHARP:
+                holes[cv2.dilate(disc, _square(FRINGE)) > 0] = 1
+    return holes
+
+
+def _is_writing(strokes: Array, maps: Maps, ink: Array) -> bool:
+    dark = cv2.dilate(strokes, _square(BLOCK)) > 0
+    if not 0 < np.count_nonzero(dark) < MOST_INK or cv2.erode(strokes, _square(WIDEST_STROKE)).any():
+        return False
+    ridges = cv2.resize(maps.ridges, None, fx=2, fy=2)[: ink.shape[0], : ink.shape[1]][dark]
+    detail = (ink - cv2.blur(ink, (BLOCK * 2 + 1,) * 2))[dark]
+    most = LINE if max(cv2.boundingRect(strokes)[2:]) > LONGEST_TOUCH else WORD
+    is_unlike_ridges = ridges @ detail < most * np.linalg.norm(ridges) * np.linalg.norm(detail)
+    return bool(is_unlike_ridges and np.median(ink[dark > strokes]) < PAPER)
+
+
+def _square(side: int) -> Array:
+    return np.ones((side, side), np.uint8)

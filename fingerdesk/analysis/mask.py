@@ -42,4 +42,5 @@ def find_mask(maps: Maps, contrast: Array, ink: Array) -> Array:
         return np.zeros_like(skin)
     corners, sizes, areas = statistics[1:, :2], statistics[1:, 2:4], statistics[1:, cv2.CC_STAT_AREA]
     cut_off = ((corners == 0) | (CELL * (corners + sizes + 1) >= ink.shape[::-1])).any(axis=1)
-    return np.asarray(np.append(False, areas > np.where(cut_off, WIDEST_SLIVER, SMALLEST_PATCH) * areas.max())[patches])
+    kept = np.append(False, areas > np.where(cut_off, WIDEST_SLIVER, SMALLEST_PATCH) * areas.max())
+    return kept[np.asarray(patches, np.int32)]

@@ -22,7 +22,9 @@ RING, LEAST_RING = (16, 44), 3000  # px outside the finger where a trace is look
 BARE = 0.25  # mean local contrast
 OWN_RIM = 0.14  # of a soaked finger's skin: so much of its own ridges may lie outside it
 SMUDGE = 11  # times its ridges' contrast, by which a smudge is darker than its surround
-STRONGER, ONWARD = 2.5, 0.5  # times a trace's ridges that a finger's must be; agreement of their flow
+STRONGER = 2.5  # times a trace's ridges that a finger's must be
+DARKER = 1.45  # times the ridges' ink; the solid parts of real fingers reach 1.35
+NARROWEST_SMUDGE, SMUDGE_REACH = 36, 48  # px across, and from the ridges
 DARK_LEVEL = 12  # grey levels added, so that noise in the black is not taken for contrast
 DEEPEST_SHADE = 0.5  # ink of the valleys, on glass that is greyer than its surround
 
@@ -30,9 +32,10 @@ DEEPEST_SHADE = 0.5  # ink of the valleys, on glass that is greyer than its surr
 def without_traces(skin: Array, ink: Array) -> Array:
     if not skin.any():
         return skin
-    valleys = np.percentile(cv2.resize(ink, skin.shape[::-1], interpolation=cv2.INTER_NEAREST)[skin], 10)
-    shade, peaks = min(valleys, DEEPEST_SHADE), cv2.dilate(cv2.blur(ink, (3, 3)), _square(BLOCK))
-    depth = np.minimum((in_cells(peaks, skin) - shade) / (1 - shade), 1)
+    levels = cv2.resize(ink, skin.shape[::-1], interpolation=cv2.INTER_NEAREST)[skin]
+    valleys = np.partition(levels, tenth := len(levels) // 10)[tenth]
+    shade = min(valleys, DEEPEST_SHADE)
+    depth = np.minimum((_peaks(ink, skin) - shade) / (1 - shade), 1)
     if np.mean(depth[skin] < FAINT_BULK) > BULK:  # a tiny touch sets too shallow a depth
         skin = skin & (depth > GENTLE)
     return _without_faint_patches(_without_faint_parts(skin, depth), depth)
@@ -42,10 +45,10 @@ def _without_faint_parts(skin: Array, depth: Array) -> Array:
     """A narrow rim stays. So does a part that the finger fades gently into, along enough of their joint."""
     faint = (skin & (depth < FAINT)).astype(np.uint8)
     _, parts = cv2.connectedComponents(faint)
-    away = CELL * cv2.distanceTransform((~skin | (faint > 0)).astype(np.uint8), cv2.DIST_C, 3)
-    joints = away <= CELL
+    away = cv2.distanceTransform((~skin | (faint > 0)).astype(np.uint8), cv2.DIST_C, 3)  # cells
+    joints = away <= 1
     nearby = cv2.dilate(depth, _square(2 * FADE // CELL + 1))
-    for part in np.unique(parts[(faint > 0) & (away > WIDEST_RIM)]):
+    for part in np.unique(parts[(faint > 0) & (away > WIDEST_RIM / CELL)]):
         joint = nearby[joints & (parts == part)]
         share = 1 / 2 if CELL * len(joint) < LONG_JOINT else 1 / 4
         if np.count_nonzero(joint < GENTLE) < max(WIDEST_RIM / CELL, share * len(joint)):
@@ -56,11 +59,19 @@ def _without_faint_parts(skin: Array, depth: Array) -> Array:
 def _without_faint_patches(skin: Array, depth: Array) -> Array:
     count, patches = cv2.connectedComponents(skin.astype(np.uint8))
     deep = skin & (depth >= max(FAINT_PATCH * depth[skin].max(initial=0), FAINT))
-    return np.asarray((np.bincount(patches[deep], minlength=count) > 0)[patches])
+    return (np.bincount(patches[deep], minlength=count) > 0)[np.asarray(patches, np.int32)]
 
 
-def shows_through(pixels: Pixels, texture: Array, mask: Array, orientation: Array) -> bool:
-    """Whether the ridges read are a trace's, seen through a smudge: they run on outside it, hardly weaker."""
+def lies_round_a_smudge(mask: Array, ink: Array) -> bool:
+    """Whether the ridges read are a trace's, beside a touch that has none: that is darker all over than they are."""
+    levels = cv2.resize(cv2.blur(ink, (BLOCK, BLOCK)), mask.shape[::-1], interpolation=cv2.INTER_NEAREST)
+    solid = cv2.erode(levels, _square(NARROWEST_SMUDGE // CELL), borderValue=0)
+    near = cv2.dilate(mask.astype(np.uint8), _square(2 * SMUDGE_REACH // CELL + 1)) > 0
+    return bool(solid[near].max() > DARKER * np.median(_peaks(ink, mask)[mask]))
+
+
+def shows_through(pixels: Pixels, texture: Array, mask: Array) -> bool:
+    """Whether the ridges read are a trace's, seen through a smudge: those outside it are hardly weaker."""
     outside = CELL * cv2.distanceTransform((~mask).astype(np.uint8), cv2.DIST_L2, 3)
     ring = (outside > RING[0]) & (outside < RING[1])
     if CELL**2 * np.count_nonzero(ring & (texture > BARE)) < LEAST_RING:
@@ -75,18 +86,17 @@ def shows_through(pixels: Pixels, texture: Array, mask: Array, orientation: Arra
     cos, sin = (in_cells(cv2.blur(part, (2, 2)), mask) for part in (down**2 - across**2, -2 * across * down))
     strength = np.sqrt(np.hypot(cos, sin))
     trace = ring & (STRONGER * strength > np.median(strength[core]))
-    if trace.sum() < max(LEAST_RING / CELL**2, OWN_RIM * mask.sum()):
-        return False
-    flow = [
-        cv2.blur(np.where(trace, part / (strength**2 + 1e-9), 0), (2 * RING[1] // CELL,) * 2) for part in (cos, sin)
-    ]
-    onward = (flow[0] + 1j * flow[1])[mask]
-    return bool((onward * orientation[mask].conj()).real.sum() > ONWARD * (np.abs(onward * orientation[mask])).sum())
+    return bool(trace.sum() > max(LEAST_RING / CELL**2, OWN_RIM * mask.sum()))
 
 
 def in_cells(picture: Array, cells: Array) -> Array:
     """Its mean over about three ridges."""
     return cv2.blur(cv2.resize(picture, cells.shape[::-1], interpolation=cv2.INTER_NEAREST), (7, 7))
+
+
+def _peaks(ink: Array, cells: Array) -> Array:
+    """The ridges' ink."""
+    return in_cells(cv2.dilate(cv2.blur(ink, (3, 3)), _square(BLOCK)), cells)
 
 
 def _square(side: int) -> Array:

@@ -72,3 +72,12 @@ def test_a_tiny_dry_touch_does_not_let_a_strong_trace_in():
     touch = faint(pixels(5, pressure=0.06), 0.85)
     with pytest.raises(UnusablePrint):
         Sample.of(Print(np.minimum(touch, faint(pixels(2, moisture=-0.4), 0.35))))
+
+
+@settings(max_examples=30)
+@given(st.floats(0.1, 0.35), st.floats(0.5, 0.9), st.integers(40, 110), st.integers(2, 8), st.booleans())
+def test_a_touch_with_no_ridges_is_not_rubbed_off_a_strangers_trace(share, darkness, radius, softness, is_sheer):
+    disc = cv2.circle(np.zeros(pixels(2).shape), (150, 230), radius, darkness, -1)
+    light, trace = 1 - cv2.GaussianBlur(disc, (0, 0), softness), faint(pixels(2), share)
+    with pytest.raises(UnusablePrint):
+        Sample.of(Print((light * trace if is_sheer else np.minimum(248 * light, trace)).astype(np.uint8)))
