@@ -1,7 +1,6 @@
 """The log, which never holds a name, an ID or a passphrase, and words for any error."""
 
 import logging
-import os
 import traceback
 from contextlib import suppress
 from io import TextIOWrapper
@@ -10,6 +9,7 @@ from pathlib import Path
 
 from platformdirs import user_log_path
 
+from fingerdesk.files.private import touch_private
 from fingerdesk.language import tr
 from fingerdesk.model.errors import FingerdeskError
 
@@ -24,7 +24,8 @@ class _PrivateFile(RotatingFileHandler):
 
     def _open(self) -> TextIOWrapper:
         Path(self.baseFilename).parent.mkdir(0o700, parents=True, exist_ok=True)
-        return open(self.baseFilename, "a", encoding="utf-8", opener=lambda path, flags: os.open(path, flags, 0o600))
+        touch_private(Path(self.baseFilename))
+        return super()._open()
 
     def handleError(self, record: logging.LogRecord) -> None:
         with suppress(OSError):
@@ -37,7 +38,7 @@ def log_file() -> Path:
 
 def start_logging() -> None:
     """For the program. One that uses the API sets up the "fingerdesk" logger as it likes."""
-    handler = _PrivateFile(log_file(), maxBytes=MOST_BYTES, backupCount=1, delay=True)
+    handler = _PrivateFile(log_file(), maxBytes=MOST_BYTES, backupCount=1, encoding="utf-8", delay=True)
     handler.setFormatter(logging.Formatter("%(asctime)s %(levelname)s %(message)s"))
     for earlier in log.handlers:
         earlier.close()

@@ -1,4 +1,4 @@
-"""How the program finds its files, compiles its hot loops and uses the processor's cores."""
+"""How the program finds its files and uses the processor's cores."""
 
 import os
 from collections import deque
@@ -7,11 +7,10 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from importlib.resources import files
 from pathlib import Path
-from typing import Any, TypeVar, cast
+from typing import TypeVar
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
-Function = TypeVar("Function", bound=Callable[..., Any])
 
 # Called with the steps done and their total. It cancels the work by raising.
 Progress = Callable[[int, int], None]
@@ -25,26 +24,6 @@ def no_progress(done: int, total: int) -> None:
 
 def resource(name: str) -> Path:
     return Path(str(files("fingerdesk.resources") / name))
-
-
-def compiled(function: Function) -> Function:
-    """Compile with numba on first use, cached on disk; the function releases the GIL."""
-    from numba import config, njit
-
-    config.CACHE_DIR = config.CACHE_DIR or _cache_folder()
-    return cast(Function, njit(function, nogil=True, cache=True, fastmath=True, error_model="numpy"))
-
-
-def _cache_folder() -> str:
-    """Empty for a checkout, whose cache lies beside the source, where the set-up clears it.
-
-    numba would try an installed program's own folder first, and on Windows go on trying if that is in Program Files.
-    """
-    from platformdirs import user_cache_path
-
-    if (Path(__file__).parent.parent / "pyproject.toml").exists():
-        return ""
-    return str(user_cache_path("fingerdesk", appauthor=False) / "compiled")
 
 
 def in_parallel(work: Callable[[Item], Result], items: Iterable[Item], lead: int = 0) -> Generator[Result, None, None]:

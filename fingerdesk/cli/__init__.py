@@ -25,8 +25,8 @@ from fingerdesk.cli import (
     reviewing,
     serving,
 )
-from fingerdesk.cli.options import Invocation, RegistryOption
-from fingerdesk.cli.output import complain, report
+from fingerdesk.cli.options import Invocation, JsonOption, RegistryOption
+from fingerdesk.cli.output import complain, progress_bar, report
 from fingerdesk.desk.programs.serving import StartServer
 from fingerdesk.desk.replies import refusal_reply
 from fingerdesk.language import tr
@@ -58,9 +58,11 @@ def window(
     version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False,
 ) -> None:
     """Enroll fingerprints and identify people. With no command, open the window."""
+    from fingerdesk.compiling import show_compiling
     from fingerdesk.logs import start_logging
 
     start_logging()
+    show_compiling(progress_bar)
     if version:
         print(__version__)
         raise typer.Exit
@@ -81,6 +83,15 @@ def demo(context: typer.Context) -> None:
         from fingerdesk.cli.terminal_demo import run_demo
 
         run_demo()
+
+
+@app.command()
+def prepare(as_json: JsonOption = False) -> None:
+    """Compile the matcher for this computer now, so that its first use need not wait."""
+    from fingerdesk.desk.warm_up import warm_up_matcher
+
+    warm_up_matcher()
+    report(as_json, tr("fingerdesk is ready."), prepared=True)
 
 
 def has_display() -> bool:

@@ -1,14 +1,13 @@
 """Commands that copy a registry out, back, and between desks."""
 
 import os
-import sys
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from fingerdesk.cli.options import JsonOption, RegistryOption, location, operator, passphrase, signed_in
-from fingerdesk.cli.output import agree, progress_bar, report
+from fingerdesk.cli.output import agree, at_terminal, progress_bar, report
 from fingerdesk.language import tr
 from fingerdesk.model.roles import Credentials
 
@@ -27,7 +26,7 @@ UnaskedOption = Annotated[bool, typer.Option("--yes", help="Do not ask first, ev
 
 def _theirs(other: str | None) -> Credentials:
     """Without a terminal to ask on, the operator's own passphrase is tried."""
-    asked = os.environ.get(OTHER_PASSPHRASE) or sys.stdin.isatty()
+    asked = os.environ.get(OTHER_PASSPHRASE) or at_terminal()
     return Credentials(
         other or operator(), passphrase(tr("The file's passphrase"), OTHER_PASSPHRASE) if asked else passphrase()
     )

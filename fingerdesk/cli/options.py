@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from fingerdesk.cli.output import at_terminal
 from fingerdesk.desk.programs.serving import StartServer
 from fingerdesk.language import tr
 from fingerdesk.model.errors import FingerdeskError
@@ -133,7 +134,7 @@ def operator() -> str:
 def passphrase(prompt: str = "", variable: str = "FINGERDESK_PASSPHRASE", *, twice: bool = False) -> str:
     if given := os.environ.get(variable):
         return given
-    if not sys.stdin.isatty():
+    if not at_terminal():
         raise typer.BadParameter(tr("There is no terminal to ask for the passphrase on. Set {0}.").format(variable))
     typed = getpass(f"{prompt or tr('Passphrase')}: ")
     if twice and getpass(tr("Once more") + ": ") != typed:

@@ -1,9 +1,11 @@
 """Results go to standard output, as words or JSON; everything else goes to standard error."""
 
+import io
 import re
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import cache
 from typing import TYPE_CHECKING
 
 import typer
@@ -12,6 +14,8 @@ from fingerdesk.desk.replies import to_json
 from fingerdesk.language import tr
 
 if TYPE_CHECKING:
+    from rich.console import Console
+
     from fingerdesk.desk.desk import Desk
     from fingerdesk.model.events import Ruling
     from fingerdesk.runtime import Progress
@@ -27,13 +31,20 @@ def complain(words: str) -> None:
     print(CONTROL_CHARACTERS.sub("?", words), file=sys.stderr)
 
 
+@cache
+def _console() -> "Console":
+    """One for all bars, so that they stack."""
+    from rich.console import Console
+
+    return Console(stderr=True)
+
+
 @contextmanager
 def progress_bar(title: str) -> Iterator["Progress"]:
     """Shown on a terminal only, and only once there is progress to show."""
-    from rich.console import Console
     from rich.progress import Progress as Bar
 
-    console = Console(stderr=True)
+    console = _console()
     with Bar(
         console=console, transient=True, redirect_stdout=sys.stdout.isatty(), disable=not console.is_terminal
     ) as bar:
@@ -62,8 +73,14 @@ def recovery_key_words(key: str) -> str:
     )
 
 
+def at_terminal() -> bool:
+    """Whether anyone can answer a question. Windows calls NUL a terminal too, but reads only a console as no file."""
+    is_file = isinstance(getattr(getattr(sys.stdin, "buffer", None), "raw", None), io.FileIO)
+    return sys.stdin.isatty() and not (sys.platform == "win32" and is_file)
+
+
 def agree(question: str, plan: Callable[[], list[str]]) -> None:
     """Show what is about to be done and ask, if anyone is there to answer."""
-    if sys.stdin.isatty():
+    if at_terminal():
         complain("\n".join(plan()))
         typer.confirm(question, abort=True, err=True)

@@ -104,7 +104,7 @@ def serve(
     with signed_in(registry) as desk:
         if not desk.programs.access().tokens:
             complain(tr("No program has a token yet. Make one with 'fingerdesk token add NAME'."))
-        with progress_bar(tr("Getting ready; the first start takes longer")) as progress:
+        with progress_bar(tr("Getting ready")) as progress:
             server = context.obj.start_server(desk, ServerOptions(host, port, certificate, key, rate), None, progress)
         with suppress(KeyboardInterrupt):
             try:

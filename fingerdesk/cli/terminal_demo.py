@@ -10,7 +10,7 @@ from fingerdesk.model.prints import Finger
 
 def run_demo() -> None:
     print(
-        tr("There is no display, so the demo runs here. The first run takes longer, to compile the matcher."),
+        tr("There is no display, so the demo runs here."),
         flush=True,
     )
     with empty_demo_desk() as desk:

@@ -8,13 +8,14 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from fingerdesk.compiling import compiled
 from fingerdesk.methods.gallery import Template
 from fingerdesk.methods.minutiae.codes import summary_of
 from fingerdesk.methods.minutiae.descriptors import describe
 from fingerdesk.methods.minutiae.field import HALF_TURN, NORMAL, STEP, locate
 from fingerdesk.methods.minutiae.template import as_array, view
 from fingerdesk.model.prints import Array
-from fingerdesk.runtime import compiled, in_parallel
+from fingerdesk.runtime import in_parallel
 
 SCATTER = 20.0  # px by which a minutia moves, in each direction
 TRIES = 20  # to land on the skin

@@ -2,22 +2,28 @@
 
 import sys
 from contextlib import ExitStack
+from threading import Thread
 
-from PySide6.QtCore import QSettings
+from PySide6.QtCore import QSettings, QTimer
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
+from fingerdesk.compiling import show_compiling
 from fingerdesk.demo import empty_demo_desk
 from fingerdesk.desk.desk import Desk
 from fingerdesk.desk.programs.serving import StartServer
+from fingerdesk.desk.warm_up import warm_up_matcher
 from fingerdesk.gui.admin.sign_in import SignIn
 from fingerdesk.gui.garbage_collection import collect_on_this_thread
 from fingerdesk.gui.inspector_window import InspectorWindow
 from fingerdesk.gui.language_menu import apply_language
 from fingerdesk.gui.widgets.dialogs import show_error
+from fingerdesk.gui.widgets.jobs import JobBar
 from fingerdesk.gui.widgets.theme import apply_theme
 from fingerdesk.gui.window import Window
 from fingerdesk.runtime import resource
+
+TYPING = 1000  # ms of the sign-in window, after which somebody is typing there and the cores are free
 
 
 def run_window(location: str | None, demo: bool, start_server: StartServer | None = None) -> None:
@@ -31,6 +37,7 @@ def run_window(location: str | None, demo: bool, start_server: StartServer | Non
     app.styleHints().colorSchemeChanged.connect(lambda: apply_theme(str(settings.value("theme", "system"))))
     sys.excepthook = lambda _kind, error, _traceback: show_error(app.activeWindow(), error)
     collect_on_this_thread(app)
+    show_compiling(JobBar.for_all)
 
     with ExitStack() as open_things:
 
@@ -50,4 +57,5 @@ def run_window(location: str | None, demo: bool, start_server: StartServer | Non
             sign_in.opened.connect(open_window)
             sign_in.inspector_wanted.connect(open_inspector)
             sign_in.show()
+            QTimer.singleShot(TYPING, lambda: Thread(target=warm_up_matcher).start() if sign_in.isVisible() else None)
         app.exec()

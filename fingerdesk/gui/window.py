@@ -121,9 +121,7 @@ class Window(QMainWindow):
         self.desk_view.left.connect(self.switch_view)
         self.tabs.currentChanged.connect(lambda: None if self.desk_view.isHidden() else self.switch_view())
         workspace.reload_people()
-        workspace.chores.run(
-            tr("Getting ready; the first start takes longer"), lambda progress: warm_up(desk, progress)
-        )
+        workspace.chores.run(tr("Getting ready"), lambda progress: warm_up(desk, progress))
         if not demo:
             workspace.chores.run("", lambda _: None, lambda _: self._begin_upkeep())
         if demo:

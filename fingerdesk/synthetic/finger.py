@@ -6,8 +6,8 @@ from functools import lru_cache
 import cv2
 import numpy as np
 
+from fingerdesk.compiling import compiled
 from fingerdesk.model.prints import Array, Pattern
-from fingerdesk.runtime import compiled
 from fingerdesk.synthetic.orientation import ridge_angles
 
 WIDTH, HEIGHT = 400, 480  # px; the ridges grow at half this size

@@ -13,6 +13,8 @@ from fingerdesk.gui.widgets.parts import STRETCH, Banner, button, column, field,
 from fingerdesk.gui.workspace import Workspace
 from fingerdesk.language import tr
 
+WIDEST_FIELD = 800  # px
+
 
 def change_passphrase(workspace: Workspace, parent: QWidget) -> None:
     def prepare() -> Work:
@@ -91,7 +93,7 @@ def edit_desk_settings(workspace: Workspace, parent: QWidget) -> None:
     )
     minutes = number(workspace.idle_minutes, 1, 120, suffix=tr(" min"))
     wording.setCursorPosition(0)
-    wording.setMinimumWidth(wording.fontMetrics().averageCharWidth() * 110)
+    wording.setMinimumWidth(min(wording.fontMetrics().horizontalAdvance(f"{shown}    "), WIDEST_FIELD))
     minutes.setAccessibleName(tr("Lock when idle for"))
     intro = tr(
         "The wording is the registry's, and each record keeps the one that was read out. The rest is this computer's."

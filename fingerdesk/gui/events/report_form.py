@@ -1,5 +1,6 @@
 """Asks which report is wanted, and saves or prints it."""
 
+import sys
 from collections.abc import Callable
 from datetime import date
 from pathlib import Path
@@ -10,7 +11,7 @@ from PySide6.QtWidgets import QDateEdit, QWidget
 
 from fingerdesk.desk.events.report import Report, table_titles
 from fingerdesk.gui.exchange.exporting import export
-from fingerdesk.gui.widgets.dialogs import show
+from fingerdesk.gui.widgets.dialogs import show, tell
 from fingerdesk.gui.widgets.form import Form, ignoring_progress
 from fingerdesk.gui.widgets.parts import chooser, switch
 from fingerdesk.gui.workspace import Workspace
@@ -74,6 +75,9 @@ def _print(workspace: Workspace, parent: QWidget, make: Callable[[], Report], ta
             lay_out(document, report, table, progress)
 
     printer = QPrinter(QPrinter.PrinterMode.HighResolution)
+    if sys.platform != "linux" and printer.outputFormat() is not QPrinter.OutputFormat.NativeFormat:
+        tell(parent, tr("Print"), tr("No printer is installed. Install one, or make the report as a PDF."))
+        return  # the system's own dialog would not open
     printer.setPageOrientation(QPageLayout.Orientation.Landscape)
     dialog = QPrintDialog(printer, parent)
     dialog.setWindowTitle(tr("Print"))

@@ -1,10 +1,11 @@
 """The one job runner: slow work leaves the window's thread, and its result comes back to it."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import Any, ClassVar, TypeVar
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 from PySide6.QtWidgets import QDialog, QProgressBar, QWidget
@@ -132,6 +133,17 @@ class Lane:
 class JobBar(QWidget):
     """The oldest running job's progress, with a way to cancel it."""
 
+    _common: ClassVar[tuple[str, int, int] | None] = None
+
+    @classmethod
+    @contextmanager
+    def for_all(cls, title: str) -> Iterator[Progress]:
+        """For work that every job waits on. All bars show it in their jobs' place, and it cannot be cancelled."""
+        try:
+            yield lambda done, total: setattr(cls, "_common", (title, done, total))
+        finally:
+            cls._common = None
+
     def __init__(self, runner: JobRunner) -> None:
         super().__init__()
         self._runner = runner
@@ -152,15 +164,14 @@ class JobBar(QWidget):
             for job in self._runner.jobs
             if job.title and not job.cancelled and time.monotonic() > job.started + SHOWN_AFTER
         ]
-        self._shown = job = next(iter(slow), None)
-        self.setVisible(job is not None)
-        if job:
-            self._title.setText(
-                tr("{0}: {1} of {2}").format(job.title, job.done, job.total) if job.total else f"{job.title}…"
-            )
-            self._bar.setRange(0, job.total)
-            self._bar.setValue(job.done)
-            self._cancel.setVisible(job.total > 0)
+        self._shown = job = None if (common := self._common) else next(iter(slow), None)
+        title, done, total = common or ((job.title, job.done, job.total) if job else ("", 0, 0))
+        self.setVisible(bool(title))
+        if title:
+            self._title.setText(tr("{0}: {1} of {2}").format(title, done, total) if total else f"{title}…")
+            self._bar.setRange(0, total)
+            self._bar.setValue(done)
+            self._cancel.setVisible(bool(job and total))
 
     def _cancel_shown(self) -> None:
         if self._shown:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from fingerdesk.compiling import compiled
 from fingerdesk.methods.minutiae.descriptors import similarities
 from fingerdesk.methods.minutiae.evidence import (
     EVIDENCE,
@@ -16,7 +17,6 @@ from fingerdesk.methods.minutiae.groups import agreements, grow_group, likeliest
 from fingerdesk.methods.minutiae.template import MinutiaeTemplate, as_array, unpack, view
 from fingerdesk.methods.minutiae.warp import pair_again
 from fingerdesk.model.prints import Array
-from fingerdesk.runtime import compiled
 
 FEWEST_HYPOTHESES, MOST_HYPOTHESES = 4, 12  # ways of laying one print on the other
 EFFORT = 20_000  # hypotheses times the two counts of minutiae: small prints are cheap to try, and hard to align

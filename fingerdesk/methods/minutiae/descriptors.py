@@ -6,10 +6,10 @@ a cylinder code of the neighbouring minutiae (Cappelli, Ferrara and Maltoni, 201
 
 import numpy as np
 
+from fingerdesk.compiling import compiled
 from fingerdesk.methods.minutiae.bits import count_ones
 from fingerdesk.methods.minutiae.field import NORMAL, TURN, locate
 from fingerdesk.model.prints import Array
-from fingerdesk.runtime import compiled
 
 DIRECTIONS = 8  # words in the cylinder
 ORIENTATION_LEVELS = 8  # words of flow; each differing bit is 11 degrees

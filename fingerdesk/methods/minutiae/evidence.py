@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from fingerdesk.compiling import compiled
 from fingerdesk.methods.minutiae.field import (
     CLARITY,
     HALF_TURN,
@@ -16,7 +17,6 @@ from fingerdesk.methods.minutiae.field import (
 from fingerdesk.methods.minutiae.template import MinutiaeTemplate
 from fingerdesk.methods.minutiae.warp import warp
 from fingerdesk.model.prints import Array
-from fingerdesk.runtime import compiled
 
 EVIDENCE = [
     "fit",  # root of the pairs' summed fit under the warp

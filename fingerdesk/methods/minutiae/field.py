@@ -4,8 +4,8 @@ import cv2
 import numpy as np
 
 from fingerdesk.analysis.network import Maps
+from fingerdesk.compiling import compiled
 from fingerdesk.model.prints import Array
-from fingerdesk.runtime import compiled
 
 STEP = 8  # px between samples
 FIRST_SAMPLE = (STEP - 1) / 2  # px
@@ -31,7 +31,7 @@ def ridge_field(maps: Maps, mask: Array) -> Array:
     field[..., NORMAL] = np.rint(np.angle(-orientation) * 128 / np.pi) % 256
     field[..., PERIOD] = np.clip(np.rint(coarse(maps.period) / PERIOD_UNIT), 1, 255)
     field[coarse(mask.astype(np.float32)) < 0.5] = 0
-    _demodulate(np.pad(maps.ridges, 2), field)
+    _demodulate(cv2.copyMakeBorder(maps.ridges, 2, 2, 2, 2, cv2.BORDER_CONSTANT), field)
     return field
 
 

@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from fingerdesk.compiling import compiled
 from fingerdesk.methods.minutiae.template import MinutiaeTemplate
 from fingerdesk.model.prints import Array
-from fingerdesk.runtime import compiled
 
 CANDIDATES = 80  # pairs
 DISTANCE_TOLERANCE = 8.0, 0.22  # px, and a share of the distance: skin stretches

@@ -4,12 +4,12 @@ import cv2
 import numpy as np
 
 from fingerdesk.analysis.minutiae import LOWEST_PEAK, MOST_MINUTIAE
+from fingerdesk.compiling import compiled
 from fingerdesk.methods.minutiae.compare import paired_minutiae
 from fingerdesk.methods.minutiae.field import CLARITY, HALF_TURN, NORMAL, PHASE, STEP, locate, phase_at, sample_places
 from fingerdesk.methods.minutiae.template import MinutiaeTemplate, assemble, unpack
 from fingerdesk.methods.minutiae.warp import warp
 from fingerdesk.model.prints import Array
-from fingerdesk.runtime import compiled
 
 SEAM = (5, 5)  # samples over which the two prints' clarity is compared
 CLEARER = 1.5  # times the first's, for the second's ridges to replace them

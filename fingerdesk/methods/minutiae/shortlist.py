@@ -10,6 +10,7 @@ from functools import partial
 import numpy as np
 
 from fingerdesk import runtime
+from fingerdesk.compiling import compiled
 from fingerdesk.methods.gallery import Gallery
 from fingerdesk.methods.minutiae.codes import (
     BOOK,
@@ -31,7 +32,7 @@ from fingerdesk.methods.minutiae.field import TURN
 from fingerdesk.methods.minutiae.lanes import LANES, add, larger, load, prefetch, store
 from fingerdesk.methods.minutiae.template import MinutiaeTemplate, unpack
 from fingerdesk.model.prints import Array
-from fingerdesk.runtime import compiled, in_parallel
+from fingerdesk.runtime import in_parallel
 
 SAME = 127  # the likeness of equal descriptors
 POOR_PROBE = 24  # its minutiae's summed confidence; up to this it gets the most care, and at twice this 1/16

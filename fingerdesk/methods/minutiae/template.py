@@ -5,10 +5,10 @@ from typing import NamedTuple
 import numpy as np
 
 from fingerdesk.analysis.network import Maps
+from fingerdesk.compiling import compiled
 from fingerdesk.methods.minutiae.descriptors import WORDS, describe
 from fingerdesk.methods.minutiae.field import guessed_field, ridge_field
 from fingerdesk.model.prints import Array
-from fingerdesk.runtime import compiled
 
 HEADER_BYTES = 8  # four 16-bit numbers: the minutiae, the field's rows and columns, and 1 if it came from an image
 

@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from fingerdesk.compiling import compiled
 from fingerdesk.methods.minutiae.template import MinutiaeTemplate
 from fingerdesk.model.prints import Array
-from fingerdesk.runtime import compiled
 
 REACH = 28.0  # px over which a pair's pull stays strong
 LEVER = 22.0  # px; a pair's own turn counts as much as that of a line this long

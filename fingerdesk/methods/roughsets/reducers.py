@@ -9,8 +9,8 @@ from collections.abc import Callable
 
 import numpy as np
 
+from fingerdesk.compiling import compiled
 from fingerdesk.model.prints import Array
-from fingerdesk.runtime import compiled
 
 POPULATION, GENERATIONS = 12, 8
 MUTATION = 0.15  # the chance for each attribute

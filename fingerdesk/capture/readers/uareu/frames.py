@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from fingerdesk.compiling import compiled
 from fingerdesk.model.prints import Array, Pixels
-from fingerdesk.runtime import compiled
 
 WIDTH, HEIGHT = 384, 290
 HEADER_BYTES = 64
