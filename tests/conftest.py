@@ -1,3 +1,4 @@
+import ctypes
 import json
 import os
 import sys
@@ -10,6 +11,8 @@ import pytest
 from hypothesis import settings
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+if sys.platform == "win32":  # where Qt finds no fonts when it is offscreen
+    os.environ.setdefault("QT_QPA_FONTDIR", os.environ["WINDIR"] + "/Fonts")
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 os.environ["FINGERDESK_LANGUAGE"] = "en"
 
@@ -29,6 +32,7 @@ def private_home(tmp_path, monkeypatch):
     """No test reads or writes the user's own settings, registry or log."""
     for kind in "CONFIG", "DATA", "STATE":
         monkeypatch.setenv(f"XDG_{kind}_HOME", str(tmp_path / kind.lower()))
+    monkeypatch.setenv("WIN_PD_OVERRIDE_LOCAL_APPDATA", str(tmp_path / "config"))
     for name in [name for name in os.environ if name.startswith("FINGERDESK_") and name != "FINGERDESK_LANGUAGE"]:
         monkeypatch.delenv(name)
 
@@ -107,8 +111,8 @@ def fingerdesk(monkeypatch, capsys, location, tmp_path):
 
     monkeypatch.setenv("FINGERDESK_REGISTRY", location)
     monkeypatch.setenv("FINGERDESK_PASSPHRASE", PASSPHRASE)
-    for name in "DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM":
-        monkeypatch.delenv(name, raising=False)
+    monkeypatch.delenv("QT_QPA_PLATFORM", raising=False)
+    monkeypatch.setattr("fingerdesk.cli.has_display", lambda: False)
     monkeypatch.chdir(tmp_path)
     return run
 
@@ -127,9 +131,10 @@ def clock(monkeypatch):
     def set_to(text):
         Clock.shown = datetime.fromisoformat(text).astimezone()
 
+    tzset = getattr(time, "tzset", None) or ctypes.cdll.ucrtbase._tzset
     with monkeypatch.context() as patched:
         patched.setenv("TZ", "CET-1CEST,M3.5.0,M10.5.0/3")
         patched.setattr("fingerdesk.model.records.datetime", Clock)
-        time.tzset()
+        tzset()
         yield set_to
-    time.tzset()
+    tzset()

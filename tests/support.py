@@ -1,6 +1,10 @@
 """Synthetic prints for the tests, and the real ones where they are to be had."""
 
+import ctypes
 import os
+import re
+import subprocess
+import sys
 from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
@@ -51,6 +55,20 @@ def save_folder(folder, fingers, touches):
         for touch in range(touches):
             save(folder / f"{100 + finger}_{touch + 1}.png", finger, touch)
     return folder
+
+
+def is_private(path):
+    if sys.platform != "win32":
+        return path.stat().st_mode & 0o077 == 0
+    advapi, descriptor, text = ctypes.WinDLL("advapi32"), ctypes.create_string_buffer(4096), ctypes.c_wchar_p()
+    assert advapi.GetFileSecurityW(str(path), 4, descriptor, len(descriptor), ctypes.byref(ctypes.c_ulong()))
+    assert advapi.ConvertSecurityDescriptorToStringSecurityDescriptorW(descriptor, 1, 4, ctypes.byref(text), None)
+    admitted = set(re.findall(r";([^;]+)\)", text.value)) - {"SY", "BA", "OW"}  # the system, administrators, its owner
+    return len(admitted) <= 1 and all(who.startswith(("S-1-5-21-", "LA")) for who in admitted)
+
+
+def pdf_text(path):
+    return subprocess.check_output(["pdftotext", "-enc", "UTF-8", path, "-"], encoding="utf-8")
 
 
 def decode_print(data, dpi=None):

@@ -21,7 +21,7 @@ from fingerdesk.files import images
 from fingerdesk.files.contents import holds_prints
 from fingerdesk.files.outputs import write_private
 from fingerdesk.registry.engines.sqlite import Sqlite
-from tests.support import ROOT, pixels, refused, save
+from tests.support import ROOT, is_private, pixels, refused, save
 
 
 class AsWindows:
@@ -45,11 +45,15 @@ def test_a_folder_that_cannot_be_written_is_tried_once(tmp_path, monkeypatch):
         write_private(tmp_path / "out.png", b"")
 
 
-@pytest.mark.skipif(sys.platform != "win32", reason="only Windows has access lists")
 def test_a_private_file_inherits_no_access(tmp_path):
     write_private(tmp_path / "out.png", b"")
-    listed = subprocess.check_output(["icacls", tmp_path / "out.png"])
-    assert (listed.count(b":(F)"), listed.count(b"(I)")) == (3, 0)
+    assert is_private(tmp_path / "out.png")
+
+
+def test_nobody_is_asked_for_a_passphrase_through_the_null_device(desk, location):
+    command = [sys.executable, "-m", "fingerdesk", "people", "--registry", location]
+    ran = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, text=True, timeout=120, check=False)
+    assert (ran.returncode, "no terminal" in ran.stderr) == (2, True)
 
 
 def test_windows_expands_the_names_of_images_and_nothing_else(desk, fingerdesk, monkeypatch, tmp_path):
@@ -67,8 +71,8 @@ def test_windows_expands_the_names_of_images_and_nothing_else(desk, fingerdesk, 
 @pytest.mark.skipif(sys.platform != "linux", reason="the cache's folder is moved by XDG_CACHE_HOME")
 def test_an_installed_program_compiles_into_the_users_cache(tmp_path):
     (package := tmp_path / "site-packages" / "installed").mkdir(parents=True)
-    shutil.copy(ROOT / "fingerdesk" / "runtime.py", package)
-    (package / "loop.py").write_text("from runtime import compiled\n@compiled\ndef one(): return 1\none()")
+    shutil.copy(ROOT / "fingerdesk" / "compiling.py", package)
+    (package / "loop.py").write_text("from compiling import compiled\n@compiled\ndef one(): return 1\none()")
     environment = os.environ | {"XDG_CACHE_HOME": str(tmp_path / "cache"), "NUMBA_CACHE_DIR": ""}
     subprocess.run([sys.executable, package / "loop.py"], env=environment, check=True)
     (index,) = tmp_path.rglob("*.nbi")

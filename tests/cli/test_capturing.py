@@ -1,5 +1,5 @@
 from fingerdesk import Sample
-from tests.support import pixels, prints
+from tests.support import is_private, pixels, prints
 
 
 def test_readers_lists_and_diagnoses(fingerdesk, bus):
@@ -15,7 +15,7 @@ def test_capture_writes_a_private_file_that_identifies(fingerdesk, bus, desk, tm
     bus.plug().press(pixels(2, 5))
     assert fingerdesk("capture", "out.png", "--json").lines[0]["reader"] == "uareu"
     assert desk.identify(Sample.read("out.png")).person.id == "1"
-    assert (tmp_path / "out.png").stat().st_mode & 0o077 == 0
+    assert is_private(tmp_path / "out.png")
 
 
 def test_capture_without_a_reader_or_a_finger_writes_nothing(fingerdesk, bus, tmp_path):

@@ -1,10 +1,9 @@
 import csv
-import subprocess
 
 import openpyxl
 import pytest
 
-from tests.support import prints, save
+from tests.support import pdf_text, prints, save
 
 
 @pytest.fixture
@@ -54,7 +53,7 @@ def test_reports_keep_names_as_text(qapp, rice, tmp_path):
     assert [(cell.value, cell.data_type) for cell in sheet["B"][1:]] == [
         (name, "s") for name in ("Zoë", "=2+2", "ليلى حداد", "<r>Di</r>")
     ]
-    text = subprocess.run(["pdftotext", "out.pdf", "-"], capture_output=True, text=True, check=True).stdout
+    text = pdf_text("out.pdf")
     assert all(name in text for name in ("Zoë", "=2+2", "<r>Di</r>", "absent"))
 
 

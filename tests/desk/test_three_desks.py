@@ -55,6 +55,7 @@ class Clock(datetime):
 
 def overwrite(target, source):
     with closing(sqlite3.connect(source)) as reading, closing(sqlite3.connect(target.place)) as writing:
+        writing.execute("PRAGMA journal_mode = PERSIST")  # Windows would not delete it
         reading.backup(writing)
     target.ledger.forget()
 

@@ -63,7 +63,7 @@ def folder_of(tmp_path, names):
 )
 def test_one_scheme_says_whose_finger_each_file_is(tmp_path, expected):
     found = labelled_images(folder_of(tmp_path, [f"{name}.TIF" for name in expected]))
-    assert {str(i.path.relative_to(tmp_path))[:-4]: f"{i.person} {int(i.finger)}" for i in found} == expected
+    assert {i.path.relative_to(tmp_path).as_posix()[:-4]: f"{i.person} {int(i.finger)}" for i in found} == expected
     assert possible_schemes(list(expected))[0].sure
 
 

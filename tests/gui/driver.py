@@ -110,7 +110,7 @@ class Driver:
         data = QMimeData()
         data.setUrls([QUrl.fromLocalFile(str(path)) for path in paths])
         how = Qt.DropAction.CopyAction, data, Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
-        QApplication.sendEvent(self.window, QDragEnterEvent(QPointF(self.window.rect().center()), *how))
+        QApplication.sendEvent(self.window, QDragEnterEvent(self.window.rect().center(), *how))
         QApplication.sendEvent(self.window, QDropEvent(QPointF(self.window.rect().center()), *how))
         self.settle()
 

@@ -1,7 +1,7 @@
 """Three days through the real window: a distribution, an exam and a week of shifts."""
 
 import csv
-import subprocess
+import sys
 from itertools import count
 from time import sleep
 
@@ -15,7 +15,7 @@ from fingerdesk.demo.avatars import avatar
 from fingerdesk.gui.identify.sounds import TUNES, Speaker, waveform
 from fingerdesk.registry.errors import disk_full
 from tests.gui.driver import plain
-from tests.support import prints, save
+from tests.support import pdf_text, prints, save
 
 ENTER = Qt.Key.Key_Return
 
@@ -167,6 +167,7 @@ def test_an_exam_with_one_impostor_and_absentees(day, desk, tmp_path):
     assert (day.present(2), desk.visits("2")) == (("Could not check", None), [])
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="a process there cannot be given Paris's summer time")
 def test_a_week_of_night_shifts_through_a_change_of_the_clocks(day, clock):
     day.begin("ID,Name\n1,Ana\n2,Bo\n", 1, 2)
     day.add_event("Nights", "In and out")
@@ -288,6 +289,7 @@ def test_people_are_filtered_sorted_and_edited_by_their_fields(distribution, des
     assert (day.texts("People"), desk.person("3").fields["village"]) == ([], "Dori")
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="only there is the print dialog Qt's own")
 def test_a_report_is_printed(distribution, tmp_path):
     day = distribution
     day.menu("Events")
@@ -298,7 +300,7 @@ def test_a_report_is_printed(distribution, tmp_path):
     day.dialog.printer().setOutputFileName(str(paper := tmp_path / "paper.pdf"))
     day.dialog.done(QPrintDialog.DialogCode.Accepted)
     day.settle()
-    assert "Ana" in subprocess.run(["pdftotext", paper, "-"], capture_output=True, text=True, check=True).stdout
+    assert "Ana" in pdf_text(paper)
 
 
 def test_the_demos_reader_can_be_touched_from_the_desk_view(open_window):

@@ -32,7 +32,7 @@ def test_every_page_picture_and_heading_that_the_guide_leads_to_is_there(page):
             assert (folder / (target or name)).resolve().parent == folder.resolve(), link
             assert page.toPlainText().strip(), link
             if heading:
-                assert page.textCursor().block().text().lower()[:3] == heading[:3], link
+                assert page.textCursor().block().text().lower().replace(" ", "-")[:3] == heading[:3], link
             pages += {target or name} - set(pages)
     assert {"distribution.md", "exam.md", "shifts.md", "events.md"} < set(pages)
 

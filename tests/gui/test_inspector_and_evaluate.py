@@ -54,8 +54,9 @@ def test_the_moment_space_marks_the_probe_and_its_neighbours(inspecting):
 def hover(plot, x, y):
     plot.grab()  # a plot takes its range when it is painted
     point = plot.mapFromScene(plot.getViewBox().mapViewToScene(QPointF(x, y)))
-    QTest.mouseMove(plot.viewport(), point - QPoint(1, 0))
-    QTest.mouseMove(plot.viewport(), point)
+    window = plot.window()
+    for near in point - QPoint(1, 0), point:
+        QTest.mouseMove(window.windowHandle(), plot.viewport().mapTo(window, near))
     return point
 
 

@@ -65,7 +65,7 @@ def test_a_new_finger_clears_the_last_verdict_and_gets_advice(desk, bus, open_wi
 def test_the_panel_diagnoses_and_recovers(bus, open_window):
     device = bus.plug(refusal=usb.core.USBError("", errno=errno.EBUSY))
     operator = open_window()
-    operator.wait(lambda: "fprintd" in trouble(operator))
+    operator.wait(lambda: "Another program holds" in trouble(operator))
     device.refusal = None
     operator.wait(lambda: not trouble(operator))
 

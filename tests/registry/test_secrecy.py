@@ -1,3 +1,4 @@
+import sys
 from pathlib import Path
 
 import pytest
@@ -12,8 +13,8 @@ from fingerdesk.model.roles import Role
 from fingerdesk.registry import schema
 from fingerdesk.registry.engines.postgres import without_password
 from fingerdesk.registry.keyring import NO_SECRET
-from tests.postgres import PASSWORD
-from tests.support import PASSPHRASE, both_engines, pixels, prints, sample
+from tests.postgres import PASSWORD, needs_own_postgres
+from tests.support import PASSPHRASE, both_engines, is_private, pixels, prints, sample
 
 
 def busy_day(desk):
@@ -38,7 +39,7 @@ def busy_day(desk):
     return [*(word.encode() for word in words), *pieces, Moments().extract(sample(1).analysis).summary[:16]]
 
 
-@both_engines
+@pytest.mark.parametrize("engine", ["sqlite", pytest.param("postgresql", marks=needs_own_postgres)])
 def test_no_file_journal_backup_dump_or_log_reveals_anything(desk, engine, location, tmp_path, request):
     secrets, journal = busy_day(desk), b""
     desk.backups.write(tmp_path / "backup")
@@ -52,10 +53,12 @@ def test_no_file_journal_backup_dump_or_log_reveals_anything(desk, engine, locat
     stolen = journal + b"".join(path.read_bytes() for path in files)
     if engine == "postgresql":
         server = request.getfixturevalue("postgres")
-        stolen += server.run("pg_dump", location) + (server.folder / "server.log").read_bytes()
+        server.run("pg_dump", "--file", "dump.sql", location)
+        stolen += b"".join((server.folder / name).read_bytes() for name in ("dump.sql", "server.log"))
     assert len(stolen) > 500_000
     assert not [secret for secret in secrets if secret in stolen or secret.hex().encode() in stolen]
-    assert {path.stat().st_mode & 0o077 for path in files} == {0}
+    inherits = "registry.db-journal" if sys.platform == "win32" else ""  # SQLite gives it its folder's access list
+    assert not [file for file in files if file.name != inherits and not is_private(file)]
 
 
 @both_engines

@@ -11,7 +11,7 @@ from fingerdesk import Desk, FingerdeskError
 from fingerdesk.files.images import encode_image
 from fingerdesk.model.errors import Damaged, WrongPassphrase
 from fingerdesk.registry import schema
-from tests.support import PASSPHRASE, both_engines, pixels, prints, refused, sample
+from tests.support import PASSPHRASE, both_engines, is_private, pixels, prints, refused, sample
 
 
 @both_engines
@@ -41,7 +41,7 @@ def test_the_file_is_private_and_reveals_nothing(desk, location):
         template.detail[8:40],
     ):
         assert secret not in stored
-    assert Path(location).stat().st_mode & 0o077 == 0
+    assert is_private(Path(location))
 
 
 @pytest.mark.parametrize(("passphrase", "operator"), [("not the one", "admin"), (PASSPHRASE, "nobody")])

@@ -1,6 +1,7 @@
 """Other processes at work on a registry. A fork server imports this once, so each starts warm."""
 
 import multiprocessing
+import sys
 from pathlib import Path
 
 import alembic.command  # noqa: F401  (so that an upgrade's time is its own)
@@ -12,7 +13,7 @@ from fingerdesk.registry import migrations
 from tests.support import ADMIN, PASSPHRASE, prints
 
 FINGERS = range(1, 14)
-PROCESSES = multiprocessing.get_context("forkserver")
+PROCESSES = multiprocessing.get_context("spawn" if sys.platform == "win32" else "forkserver")
 PROCESSES.set_forkserver_preload(["tests.registry.warm_workers"])
 
 

@@ -67,6 +67,6 @@ def serve_command(location, stderr=None):
         try:
             yield json.loads(process.stdout.readline())["url"]
             process.terminate()
-            assert (process.stdout.read(), process.wait()) == (b"", 0)
+            assert (process.stdout.read(), process.wait()) == (b"", sys.platform == "win32")  # there it is killed
         finally:
             process.kill()

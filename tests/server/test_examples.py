@@ -12,6 +12,9 @@ from queue import Queue
 from threading import Thread
 from urllib.parse import unquote
 
+import pytest
+
+from tests.postgres import IS_ROOT
 from tests.support import ROOT, save
 
 # Stands in for the page's user, who types the token and chooses the file.
@@ -25,7 +28,13 @@ USER = """<script>
   new MutationObserver(() => fetch(`/said?${encodeURI(part("answer").textContent)}`))
     .observe(part("answer"), { childList: true });
 </script>"""
+BROWSER = shutil.which("chromium-browser") or "chromium"
 CHROMIUM = "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking --disable-sync"
+
+
+def needs_program(name):
+    """On Linux scripts/test installs it, so there its absence is a failure."""
+    return pytest.mark.skipif(sys.platform != "linux" and not shutil.which(name), reason=f"{name} is not installed")
 
 
 def example(language, url):
@@ -39,6 +48,7 @@ def output_of(command, client, folder):
     )
 
 
+@needs_program("curl")
 def test_curl(gate, url, tmp_path):
     save(tmp_path / "touch.png", 1, 5)
     reply = json.loads(output_of(["sh", "-c", example("sh", url)], gate, tmp_path))
@@ -52,26 +62,26 @@ def test_python(clinic, url, tmp_path):
     assert printed.splitlines() == [str({"person": "00418", "enrolled": 2, "refused": []}), "00418"]
 
 
+@needs_program(BROWSER)
 def test_a_real_browser_from_a_listed_site_and_from_another(gate, desk, url, tmp_path):
     class Site(SimpleHTTPRequestHandler):
         def log_request(self, *_):
             if self.path.startswith("/said?"):
                 said.put(unquote(self.path.partition("?")[2]))
 
-    browser, said = shutil.which("chromium") or shutil.which("chromium-browser"), Queue()
-    assert browser, "Chromium is not installed; scripts/test installs it"
+    said = Queue()
     save(tmp_path / "touch.png", 1, 5)
     with ThreadingHTTPServer(("127.0.0.1", 0), partial(Site, directory=tmp_path)) as site:
         listed, other = (f"http://{host}:{site.server_port}" for host in ("127.0.0.1", "localhost"))
         desk.programs.add_origin(listed)
         (tmp_path / "page.html").write_text(example("html", url) + USER.replace("TOKEN", gate.token))
         (tmp_path / "index.html").write_text("".join(f'<iframe src="{o}/page.html"></iframe>' for o in (listed, other)))
-        command = [browser, *CHROMIUM.split(), "--disable-component-update", f"--user-data-dir={tmp_path / 'profile'}"]
+        command = [BROWSER, *CHROMIUM.split(), "--disable-component-update", f"--user-data-dir={tmp_path / 'profile'}"]
         command += [
             "--no-proxy-server",
             "--host-resolver-rules=MAP localhost 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
         ]
-        command += ["--no-sandbox"] * (os.geteuid() == 0)  # it will not start as root otherwise
+        command += ["--no-sandbox"] * IS_ROOT  # it will not start as root otherwise
         Thread(target=site.serve_forever, args=[0.05]).start()
         with subprocess.Popen([*command, listed], stderr=subprocess.DEVNULL) as running:
             try:

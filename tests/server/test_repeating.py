@@ -13,6 +13,7 @@ from fingerdesk.desk.exchange.merging import merge
 from fingerdesk.registry import schema
 from fingerdesk.registry.errors import disk_full
 from fingerdesk.registry.programs.receipts import read_receipt
+from tests.postgres import needs_own_postgres
 from tests.server.client import Client, applicant, encoded, fault, serve_command, serving
 from tests.support import ADMIN, PASSPHRASE, both_engines, ids, prints
 
@@ -84,12 +85,14 @@ def test_no_restore_or_merge_brings_a_revoked_token_back(gate, clinic, desk, loc
             assert (ids(rescued), rescued.programs.access().tokens) == (["00417", "2"], ())
     assert fault(clinic.identify(1, key="a")) == (410, "reply-gone")
     with closing(sqlite3.connect(location)) as database, database:
+        database.execute("PRAGMA journal_mode = PERSIST")  # Windows would not delete it
         database.execute("UPDATE programs SET sealed = x'00'")
     assert fault(clinic.identify(2)) == (503, "damaged-registry")
     desk.restore(backup, ADMIN)
     assert fault(clinic.identify(2)) == (401, "bad-token")
 
 
+@needs_own_postgres
 def test_two_servers_admit_a_person_once_and_outlast_the_databases_restart(postgres):
     with Desk.create(location := postgres.new_database(), PASSPHRASE) as desk:
         for finger in 1, 2:

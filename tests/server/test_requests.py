@@ -1,3 +1,4 @@
+import os
 import subprocess
 import sys
 from base64 import b64decode, b64encode, urlsafe_b64encode
@@ -116,6 +117,7 @@ def test_schemathesis_finds_no_server_error_and_no_undescribed_reply(clinic, url
     command = [sys.executable, "-m", "schemathesis.cli", "run", f"{url}/openapi.json", "--checks", checks]
     command += ["--header", f"Authorization: Bearer {clinic.token}", "--seed", "1", "--max-examples", "10"]
     command += ["--phases", "examples,coverage,fuzzing", "--generation-database", "none", "--rate-limit", "90/s"]
-    ran = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, env={"NO_PROXY": "*"})
+    environment = os.environ | {"no_proxy": "*", "PYTHONUTF8": "1"}
+    ran = subprocess.run(command, cwd=tmp_path, capture_output=True, encoding="utf-8", env=environment)
     assert ran.returncode == 0, ran.stdout + ran.stderr
     assert "Tested: 8" in ran.stdout

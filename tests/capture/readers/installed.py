@@ -1,5 +1,7 @@
 """A maker's reader on the simulated bus, with a stand-in for its library in the chosen folder."""
 
+from contextlib import suppress
+
 from fingerdesk.capture.readers import find_readers
 from fingerdesk.capture.readers.makers import DRIVERS
 from fingerdesk.capture.readers.settings import ReaderSettings
@@ -39,4 +41,6 @@ class Installed:
     def _write(path, data):
         """Whole, since the helper may be reading it."""
         (draft := path.with_name("draft")).write_bytes(data)
-        draft.replace(path)
+        while draft.exists():
+            with suppress(PermissionError):  # Windows replaces no file that is open
+                draft.replace(path)

@@ -2,6 +2,7 @@
 
 import socket
 import struct
+import sys
 from contextlib import closing, contextmanager
 from threading import Event, Timer
 
@@ -13,6 +14,8 @@ from fingerdesk.capture.native import libfprint as native
 from fingerdesk.capture.readers import libfprint
 from fingerdesk.capture.readers.reader import ReaderError, Resting
 from tests.support import pixels
+
+pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="libfprint is for Linux")
 
 
 @pytest.fixture

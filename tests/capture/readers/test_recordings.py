@@ -5,11 +5,12 @@ import subprocess
 import sys
 
 import numpy as np
+import pytest
 from PIL import Image
 
 from tests.support import ROOT, SHARED, needs_shared
 
-pytestmark = needs_shared
+pytestmark = [needs_shared, pytest.mark.skipif(sys.platform != "linux", reason="umockdev is for Linux")]
 RECORDINGS = SHARED / "readers" / "recordings"
 
 

@@ -149,7 +149,8 @@ def test_cancelling_or_unplugging_while_the_finger_stays_down(bus, unplug):
         ({"product": 0x000B}, "watched folder"),
     ],
 )
-def test_each_situation_gets_its_own_cure(bus, how, words):
+def test_each_situation_gets_its_own_cure(bus, monkeypatch, how, words):
+    monkeypatch.setattr("fingerdesk.capture.readers.troubles.sys", SimpleNamespace(platform="linux"))
     bus.plug(**how)
     bus.plug(vendor=0x046D)  # a mouse
     assert words in str(problem_with(the_reader()))
