@@ -1,4 +1,4 @@
-# The standalone executable. `python scripts/build.py` runs this and makes the archive.
+# The standalone executable. `python -m scripts.build` runs this and makes the archive.
 import re
 import shutil
 import subprocess
@@ -6,11 +6,12 @@ import sys
 from importlib.metadata import distributions, version
 from pathlib import Path
 
+from PIL import Image
 from PyInstaller.utils.hooks import collect_dynamic_libs
 
 ROOT = Path(SPECPATH)
 VERSION = version("fingerdesk")
-ICON = str(ROOT / "resources" / "fingerdesk.png")  # PyInstaller converts it for Windows and macOS
+ICON = str(ROOT / "resources" / "fingerdesk.png")  # PyInstaller converts it for macOS
 LINUX, WINDOWS, MACOS = (sys.platform == name for name in ("linux", "win32", "darwin"))
 
 COMPILED = [
@@ -29,6 +30,7 @@ UNUSED_FILES = re.compile(
     rf"PySide6/(Qt/)?translations/(?!qtbase_({LANGUAGES})[._])"
     r"|plugins/(egldevice|generic|imageformats|networkinformation|tls)|EglFS|EglFs|Qt6Network|opengl32sw"
     r"|libq(eglfs|linuxfb|minimal|vnc|vkkhr|gtk3)|libonnxruntime\.|cv2/data|opencv_videoio|__pycache__"
+    r"|^(api-ms-win-.*|ucrtbase)\.dll"  # Windows 10 uses its own
     # On Linux the desktop's own copies serve. A bundled GLib would also shadow the one that libfprint was built with.
     r"|^lib(glib|gio|gobject|gmodule|gthread|gdk|gtk|atk|cairo|pango|pixman|harfbuzz\.|gbm|udev|systemd|X11\.|stdc)(?!.*dylib)"
 )
@@ -43,7 +45,7 @@ analysis = Analysis(
         (str(ROOT / "fingerdesk" / "registry" / "migrations"), "fingerdesk/registry/migrations"),
     ],
     hiddenimports=[
-        *("sqlalchemy.dialects.postgresql.psycopg", "psycopg", "psycopg_binary", "libusb_package"),
+        *("sqlalchemy.dialects.postgresql.psycopg", "psycopg", "psycopg_binary", "libusb_package", "fingerdesk.__main__"),
         *("uvicorn.lifespan.off", "uvicorn.loops.asyncio", "uvicorn.protocols.http.h11_impl"),  # it imports by name
     ],
     excludes=UNUSED_MODULES,
@@ -64,6 +66,16 @@ def stripped(binaries):
             subprocess.run(["strip", "--strip-unneeded", "-o", copy, source], check=True)
             source = str(copy)
         yield name, source, kind
+
+
+def with_one_runtime(binaries):
+    """Several wheels bring Microsoft's C++ runtime. The first loaded serves them all, and an older one crashes ONNX's."""
+    import pefile
+
+    runtime = [entry for entry in binaries if re.search(r"(?i)\b(msvcp|vcruntime|concrt)140(_\w+)?\.dll$", entry[0])]
+    by_age = sorted(runtime, key=lambda entry: pefile.PE(entry[1], fast_load=True).OPTIONAL_HEADER.MinorLinkerVersion)
+    newest = {Path(name).name.lower(): source for name, source, _ in by_age}
+    return [entry for entry in binaries if entry not in runtime] + [(*pair, "BINARY") for pair in newest.items()]
 
 
 def licences():
@@ -88,19 +100,24 @@ def windows_version():
     return info.VSVersionInfo(ffi=info.FixedFileInfo(numbers, numbers), kids=[info.StringFileInfo([table]), language])
 
 
-program = EXE(
-    PYZ(analysis.pure),
-    analysis.scripts,
-    [("X utf8", None, "OPTION")],  # paths with any letters work whatever the locale
-    name="fingerdesk",
-    exclude_binaries=True,
-    console=not MACOS,  # one program offers the window and the commands
-    hide_console="hide-early" if WINDOWS else None,  # when it was not started from one
-    icon=None if LINUX else ICON,
-    version=windows_version() if WINDOWS else None,
-)
+def program(name, scripts, **how):
+    utf8 = [("X utf8", None, "OPTION")]  # paths with any letters work whatever the locale
+    return EXE(modules, scripts, utf8, name=name, exclude_binaries=True, **how)
+
+
+modules, binaries = PYZ(analysis.pure), list(stripped(used(analysis.binaries)))
+if WINDOWS:
+    Image.open(ICON).save(icon := str(Path(workpath, "fingerdesk.ico")))
+    looks, binaries = {"icon": icon, "version": windows_version()}, with_one_runtime(binaries)
+    window = ("window", str(ROOT / "scripts" / "packaging" / "window.py"), "PYSOURCE")
+    programs = [
+        program("fingerdesk", analysis.scripts, hide_console="hide-early", **looks),  # unless it was started in one
+        program("fingerdesk-window", [*analysis.scripts[:-1], window], console=False, **looks),
+    ]
+else:
+    programs = [program("fingerdesk", analysis.scripts, console=LINUX, icon=ICON if MACOS else None)]
 notices = [(f"fingerdesk/resources/licences/{name}", str(text), "DATA") for name, text in licences()]
-folder = COLLECT(program, list(stripped(used(analysis.binaries))), used(analysis.datas), notices, name="fingerdesk")
+folder = COLLECT(*programs, binaries, used(analysis.datas), notices, name="fingerdesk")
 if LINUX:
     shutil.copy(ROOT / "scripts" / "packaging" / "add-to-menu", folder.name)
 if MACOS:

@@ -13,7 +13,8 @@ import sys
 from pathlib import Path
 
 ROOT = Path(__file__).absolute().parent.parent
-VENV = ROOT / ".venv"
+VENV = Path(os.environ.get("VENV", ROOT / ".venv"))
+PINS = Path(os.environ.get("PINS", ROOT / "constraints.txt"))
 PROGRAMS = VENV / ("Scripts" if os.name == "nt" else "bin")
 OLDEST_PYTHON = 3, 11
 
@@ -32,9 +33,9 @@ def setup(kind: str = "run") -> None:
         sys.exit("fingerdesk needs Python {}.{} or later. Install it, or name it in PYTHON.".format(*OLDEST_PYTHON))
     if not shutil.which("pip", path=PROGRAMS):
         call(sys.executable, "-m", "venv", VENV)
-    if is_stale(installed := VENV / f"installed-{kind}", ROOT / "pyproject.toml", ROOT / "constraints.txt"):
-        print("Installing fingerdesk into .venv", file=sys.stderr)
-        wanted = "--constraint", "constraints.txt", "--editable", ".[dev]" if kind == "dev" else "."
+    if is_stale(installed := VENV / f"installed-{kind}", ROOT / "pyproject.toml", PINS):
+        print(f"Installing fingerdesk into {VENV}", file=sys.stderr)
+        wanted = "--constraint", PINS, "--editable", ".[dev]" if kind == "dev" else "."
         call(PROGRAMS / "python", "-m", "pip", "install", "--quiet", *wanted, cwd=ROOT, stdout=sys.stderr)
         installed.touch()
     # numba notices a change to a compiled function's own file, but not to the files of those that it calls.

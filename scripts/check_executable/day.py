@@ -1,0 +1,74 @@
+"""What an operator does with the built program, on any system."""
+
+import json
+import time
+from base64 import b64encode
+
+import numpy as np
+from PIL import ImageColor, ImageGrab
+
+from fingerdesk.gui.widgets.theme import ACCENT, SERIES, TONES
+from scripts.build import DIST
+from scripts.check_executable.installed import Installed, scan, wait_for
+
+TABS = 410, 60, 1300, 680  # the part of the screen that the tabs fill
+
+
+def pixels_of(colour: str) -> int:
+    return int((np.asarray(ImageGrab.grab(TABS).convert("RGB")) == ImageColor.getrgb(colour)).all(axis=2).sum())
+
+
+def enroll(installed: Installed) -> None:
+    installed.command("init")
+    with installed.window():
+        installed.press("ctrl+1")
+        time.sleep(0.3)
+        installed.press(*"00417", "Return", *"Ana", "Return", "space")
+        for finger in 2, 3:
+            for number in range(3):
+                installed.touch(finger, number)
+        wait_for("all six are taken", lambda: pixels_of(TONES["good"]) > 1500 and pixels_of(ACCENT) < 4000)
+        installed.press("Return")
+        wait_for("the person is saved", lambda: installed.command("people"))
+    assert [(p["id"], p["name"], p["impressions"]) for p in installed.command("people")] == [("00417", "Ana", 6)]
+    print("ok: enrolled by keyboard")
+
+
+def identify(installed: Installed) -> None:
+    def identified() -> int:
+        return [e["persons"] for e in installed.command("audit") if e["action"] == "identified"].count(["00417"])
+
+    before = identified()
+    with installed.window():
+        installed.touch(3, 9, ".wsq")  # which the window's helper process decodes
+        wait_for("the verdict is green", lambda: pixels_of(TONES["good"]) > 1000)
+        assert identified() == before + 1
+        installed.press("ctrl+3")
+        wait_for("the third neighbour's bars draw", lambda: pixels_of(SERIES[2]) > 600)
+        ImageGrab.grab().save(DIST / "checked.png")
+    print("ok: identified after a restart, and the plot drew")
+
+
+def use_commands(installed: Installed) -> None:
+    probe = installed.home / "probe.wsq"
+    installed.command("capture", probe, "--reader", "simulated")
+    installed.command("export", installed.home / "people.xlsx")
+    installed.command("export", installed.home / "ana.an2", "--id", "00417")
+    installed.command("event", "add", "Rice", "--rule", "once")
+    (visit,) = installed.command("check-in", "--id", "00417", "--reason", "seen", "--event", "Rice")
+    assert visit["admission"] == "admitted"
+    assert installed.command("report", "--event", "Rice", installed.home / "rice.pdf")[0]["admitted"] == 1
+    installed.command("backup", installed.home / "desk.fdbackup")
+    for method in "moments", "tiled-moments", "zernike", "roughsets":
+        assert installed.command("identify", probe, "--method", method)[0]["candidates"][0]["person"] == "00417"
+    print("ok: WSQ, xlsx, ANSI/NIST, an event's PDF, a backup and every method work")
+
+
+def serve(installed: Installed) -> None:
+    headers = {"Authorization": f"Bearer {installed.command('token', 'add', 'clinic')[0]['token']}"}
+    with installed.server() as connection:
+        connection.request("POST", "/v1/identify", json.dumps({"print": b64encode(scan(3, 8)).decode()}), headers)
+        assert json.load(connection.getresponse())["person"] == "00417"
+        connection.request("GET", "/openapi.json", headers=headers)
+        assert "/v1/identify" in json.load(connection.getresponse())["paths"]
+    print("ok: identified over HTTP")
