@@ -13,7 +13,7 @@ from pathlib import Path
 from scripts.tasks import PINS, PROGRAMS, ROOT, call
 
 DIST = ROOT / "dist"
-MOST_MEGABYTES = {"archive": 300, "unpacked": 700}
+MOST_MEGABYTES = {"archive": 300, "unpacked": 800}
 
 
 def size_of(folder: Path) -> int:

@@ -93,6 +93,6 @@ def analyse(print_: Print) -> Analysis:
         with suppress(UnusablePrint):
             analysis = read(with_mirror_views(analysis.maps, *seen))
     mask, texture = analysis.mask, in_cells(np.abs(seen[0]), analysis.mask)
-    if lies_round_a_smudge(mask, seen[1]) or shows_through(analysis.pixels, texture, mask):
+    if lies_round_a_smudge(analysis.maps, mask, seen[1]) or shows_through(analysis.pixels, texture, mask):
         raise UnusablePrint("trace-on-glass", tr(TRACE_ON_GLASS))
     return analysis

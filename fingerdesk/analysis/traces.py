@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from fingerdesk.analysis.ink import BLOCK
-from fingerdesk.analysis.network import CELL
+from fingerdesk.analysis.network import CELL, Maps
 from fingerdesk.language import translatable
 from fingerdesk.model.prints import Array, Pixels
 
@@ -62,12 +62,13 @@ def _without_faint_patches(skin: Array, depth: Array) -> Array:
     return (np.bincount(patches[deep], minlength=count) > 0)[np.asarray(patches, np.int32)]
 
 
-def lies_round_a_smudge(mask: Array, ink: Array) -> bool:
+def lies_round_a_smudge(maps: Maps, mask: Array, ink: Array) -> bool:
     """Whether the ridges read are a trace's, beside a touch that has none: that is darker all over than they are."""
     levels = cv2.resize(cv2.blur(ink, (BLOCK, BLOCK)), mask.shape[::-1], interpolation=cv2.INTER_NEAREST)
     solid = cv2.erode(levels, _square(NARROWEST_SMUDGE // CELL), borderValue=0)
     near = cv2.dilate(mask.astype(np.uint8), _square(2 * SMUDGE_REACH // CELL + 1)) > 0
-    return bool(solid[near].max() > DARKER * np.median(_peaks(ink, mask)[mask]))
+    peaks, clarity = _peaks(ink, mask)[mask], maps.ridges[::2, ::2][mask] ** 2
+    return bool(clarity[DARKER * peaks < solid[near].max()].sum() > clarity.sum() / 2)
 
 
 def shows_through(pixels: Pixels, texture: Array, mask: Array) -> bool:
