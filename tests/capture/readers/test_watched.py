@@ -1,3 +1,5 @@
+import os
+from pathlib import Path
 from threading import Event, Timer
 
 import numpy as np
@@ -63,3 +65,51 @@ def test_a_file_that_stays_broken_is_reported_and_kept(tmp_path, monkeypatch):
 
 def test_a_missing_folder_is_a_problem(tmp_path):
     assert "cannot be read" in str(problem_with(WatchedFolder(tmp_path / "gone", False)))
+
+
+def test_a_file_that_is_overtaken_never_stands_for_the_next_person(tmp_path):
+    presses = armed(tmp_path)
+    press = next(presses)
+    (tmp_path / "slow.png").write_bytes(encode_image(pixels(1))[:9000])
+    Timer(0.3, save, [tmp_path / "next.png", 2]).start()
+    assert is_finger(press, 2)
+    save(tmp_path / "slow.png", 1)
+    Timer(1, save, [tmp_path / "slow.png", 3]).start()
+    assert is_finger(next(presses), 3)
+
+
+def test_files_that_arrive_together_are_taken_oldest_first(tmp_path):
+    presses = armed(tmp_path)
+    press = next(presses)
+    for finger, name in enumerate("bca", 1):
+        os.utime(save(tmp_path / f"{name}.png", finger), (finger, finger))
+    assert is_finger(press, 1) and is_finger(next(presses), 2) and is_finger(next(presses), 3)
+
+
+def test_a_file_that_is_held_open_is_taken_and_removed_later(tmp_path, monkeypatch):
+    def refuse(*_, **__):
+        raise PermissionError(13, "Sharing violation")
+
+    presses = armed(tmp_path, remove=True)
+    press = next(presses)
+    with monkeypatch.context() as held:
+        held.setattr(Path, "unlink", refuse)
+        save(tmp_path / "held.png", 1)
+        assert is_finger(press, 1)
+    save(tmp_path / "next.png", 2)
+    assert is_finger(next(presses), 2)
+    assert not list(tmp_path.glob("*.png"))
+
+    monkeypatch.setattr("fingerdesk.capture.readers.watched.GIVE_UP", 0.3)
+    monkeypatch.setattr(Path, "unlink", refuse)
+    save(tmp_path / "stuck.png", 3)
+    assert is_finger(next(presses), 3)
+    with pytest.raises(UnusablePrint, match=r"stuck\.png cannot be removed"):
+        next(next(presses))
+
+
+def test_only_one_window_watches(tmp_path):
+    next(first := armed(tmp_path))
+    assert problem_with(WatchedFolder(tmp_path, False)).code == "reader-busy"
+    first.close()
+    assert problem_with(WatchedFolder(tmp_path, False)) is None
