@@ -28,7 +28,7 @@ UNUSED_MODULES = [
 LANGUAGES = "|".join(path.stem for path in (ROOT / "resources" / "translations").glob("*.po"))
 UNUSED_FILES = re.compile(
     rf"PySide6/(Qt/)?translations/(?!qtbase_({LANGUAGES})[._])"
-    r"|plugins/(egldevice|generic|imageformats|networkinformation|tls)|EglFS|EglFs|Qt6Network|opengl32sw"
+    r"|plugins/(egldevice|generic|imageformats/(?!(lib)?qjpeg)|networkinformation|tls)|EglFS|EglFs|Qt6Network|opengl32sw"
     r"|libq(eglfs|linuxfb|minimal|vnc|vkkhr|gtk3)|libonnxruntime\.|cv2/data|opencv_videoio|__pycache__"
     r"|^(api-ms-win-.*|ucrtbase)\.dll"  # Windows 10 uses its own
     # On Linux the desktop's own copies serve. A bundled GLib would also shadow the one that libfprint was built with.

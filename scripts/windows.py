@@ -28,24 +28,24 @@ def set_up() -> None:
     run("cmd", "/c", r"scripts\setup.cmd", "dev")
 
 
-def removals() -> str:
-    """What the uninstaller deletes: each file by name, and each folder once it is empty."""
-    lines = []
+def contents() -> str:
+    """An NSIS macro that applies one macro to each installed file, and another to each folder after all within it."""
+    lines = ["!macro Contents file folder"]
     for path in sorted(FOLDER.rglob("*"), reverse=True):
         name = "\\".join(path.relative_to(FOLDER).parts).replace("$", "$$")
-        lines.append(f'{"RMDir" if path.is_dir() else "Delete"} "$INSTDIR\\{name}"\n')
-    return "".join(lines)
+        lines.append(f'!insertmacro {"${folder}" if path.is_dir() else "${file}"} "$INSTDIR\\{name}"')
+    return "\n".join([*lines, "!macroend\n"])
 
 
 def build() -> None:
     run(sys.executable if NATIVE else "python", "-m", "scripts.build")
-    (WORK / "removals.nsh").write_text(removals(), "utf-8-sig")
+    (WORK / "contents.nsh").write_text(contents(), "utf-8-sig")
     defined = {
         "VERSION": __version__,
         "TARGET": "x86-unicode" if NATIVE else "amd64-unicode",  # NSIS's own build has the one, and Wine runs the other
         "FOLDER": FOLDER,
         "ICON": WORK / "fingerdesk" / "fingerdesk.ico",
-        "REMOVALS": WORK / "removals.nsh",
+        "CONTENTS": WORK / "contents.nsh",
         "KILOBYTES": size_of(FOLDER) // 1024,
         "OUT": (installer := DIST / "fingerdesk-setup.exe"),
     }

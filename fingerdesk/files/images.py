@@ -1,5 +1,6 @@
 """Image files, as people really save them, to and from prints."""
 
+import os
 import re
 import warnings
 from collections.abc import Callable
@@ -56,7 +57,8 @@ def read_file(path: Path) -> bytes:
         with path.open("rb") as file:
             return file.read(path.stat().st_size)
     except OSError as error:
-        raise UnusablePrint("unreadable-file", tr("The file cannot be read: {0}.").format(error.strerror)) from error
+        cause = tr("it is a folder") if os.path.isdir(path) else error.strerror  # noqa: PTH112  (it never raises)
+        raise UnusablePrint("unreadable-file", tr("The file cannot be read: {0}.").format(cause)) from error
 
 
 class Scan(NamedTuple):

@@ -1,6 +1,7 @@
 """Writes every output: readable by its user alone, whole or not at all, and never over a registry or an input."""
 
 import os
+import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -40,9 +41,10 @@ def private_path(
                 os.fsync(file.fileno())
             rename(draft, path)
     except OSError as error:
-        raise FingerdeskError(
-            "unwritable-file", tr("{0} cannot be written: {1}.").format(path, error.strerror)
-        ) from error
+        words = tr("{0} cannot be written: {1}.").format(path, error.strerror)
+        if sys.platform == "win32" and isinstance(error, PermissionError) and error.filename2:  # in replacing it
+            words += " " + tr("If another program has it open, close it there.")
+        raise FingerdeskError("unwritable-file", words) from error
 
 
 @contextmanager

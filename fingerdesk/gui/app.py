@@ -17,6 +17,7 @@ from fingerdesk.gui.admin.sign_in import SignIn
 from fingerdesk.gui.garbage_collection import collect_on_this_thread
 from fingerdesk.gui.inspector_window import InspectorWindow
 from fingerdesk.gui.language_menu import apply_language
+from fingerdesk.gui.screens import keep_dialogs_within_screen, show_within_screen
 from fingerdesk.gui.widgets.dialogs import show_error
 from fingerdesk.gui.widgets.jobs import JobBar
 from fingerdesk.gui.widgets.theme import apply_theme
@@ -37,6 +38,7 @@ def run_window(location: str | None, demo: bool, start_server: StartServer | Non
     app.styleHints().colorSchemeChanged.connect(lambda: apply_theme(str(settings.value("theme", "system"))))
     sys.excepthook = lambda _kind, error, _traceback: show_error(app.activeWindow(), error)
     collect_on_this_thread(app)
+    keep_dialogs_within_screen(app)
     show_compiling(JobBar.for_all)
 
     with ExitStack() as open_things:
@@ -44,11 +46,11 @@ def run_window(location: str | None, demo: bool, start_server: StartServer | Non
         def open_window(desk: Desk) -> None:
             window = Window(open_things.enter_context(desk), settings, demo, start_server)
             open_things.callback(window.close)
-            window.show()
+            show_within_screen(window)
 
         def open_inspector() -> None:
             open_things.callback((inspector := InspectorWindow(settings)).close)
-            inspector.show()
+            show_within_screen(inspector)
 
         if demo:
             open_window(open_things.enter_context(empty_demo_desk()))

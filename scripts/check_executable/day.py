@@ -5,17 +5,19 @@ import time
 from base64 import b64encode
 
 import numpy as np
-from PIL import ImageColor, ImageGrab
+from PIL import Image, ImageColor, ImageGrab
 
 from fingerdesk.gui.widgets.theme import ACCENT, SERIES, TONES
 from scripts.build import DIST
 from scripts.check_executable.installed import Installed, scan, wait_for
 
+PHOTO = "#c828c8"
 TABS = 410, 60, 1300, 680  # the part of the screen that the tabs fill
 
 
-def pixels_of(colour: str) -> int:
-    return int((np.asarray(ImageGrab.grab(TABS).convert("RGB")) == ImageColor.getrgb(colour)).all(axis=2).sum())
+def pixels_of(colour: str, within: int = 0) -> int:
+    apart = np.abs(np.asarray(ImageGrab.grab(TABS).convert("RGB"), int) - ImageColor.getrgb(colour))
+    return int((apart.max(axis=2) <= within).sum())
 
 
 def enroll(installed: Installed) -> None:
@@ -39,14 +41,17 @@ def identify(installed: Installed) -> None:
         return [e["persons"] for e in installed.command("audit") if e["action"] == "identified"].count(["00417"])
 
     before = identified()
+    Image.new("RGB", (300, 400), PHOTO).save(photo := installed.home / "photo.png")
+    installed.command("edit", "--id", "00417", "--photo", photo)
     with installed.window():
         installed.touch(3, 9, ".wsq")  # which the window's helper process decodes
         wait_for("the verdict is green", lambda: pixels_of(TONES["good"]) > 1000)
+        wait_for("the photo shows", lambda: pixels_of(PHOTO, within=8) > 1000)
         assert identified() == before + 1
         installed.press("ctrl+3")
         wait_for("the third neighbour's bars draw", lambda: pixels_of(SERIES[2]) > 600)
         ImageGrab.grab().save(DIST / "checked.png")
-    print("ok: identified after a restart, and the plot drew")
+    print("ok: identified after a restart, and the photo and the plot drew")
 
 
 def use_commands(installed: Installed) -> None:

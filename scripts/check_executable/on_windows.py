@@ -21,7 +21,7 @@ MENU = Path(os.environ["APPDATA"], "Microsoft", "Windows", "Start Menu", "Progra
 LISTING = r"Software\Microsoft\Windows\CurrentVersion\Uninstall\fingerdesk"
 KEYS, SHIFT, KEY_UP = {"ctrl": 0x11, "Return": 0x0D, "space": 0x20}, 0x10, 2
 WINDOWED, CONSOLE = 2, 3  # a program's subsystem
-RUNNING = 2  # the installer's exit status
+IN_USE = 3  # the installer's exit status
 
 user32 = ctypes.WinDLL("user32")
 user32.FindWindowW.restype = HWND
@@ -95,10 +95,13 @@ def main() -> None:
     for stray in strays:
         installed.command("backup", stray)
     with installed.window():
-        assert install() == RUNNING
+        assert install() == IN_USE
+    with (FOLDER / "_internal" / "base_library.zip").open("rb"):
+        assert install() == IN_USE
+    check_programs(installed)
     assert install() == 0
     day.identify(installed)
-    print("ok: upgraded over it, but not while it ran")
+    print("ok: upgraded over it, but not while it was in use")
 
     kept = contents(DATA, installed.home) | {stray: stray.read_bytes() for stray in strays}
     subprocess.run([FOLDER / "uninstall.exe", "/S"], check=True)  # it goes on as a copy of itself

@@ -1,4 +1,4 @@
-; dist/fingerdesk-setup.exe. scripts/windows.py defines VERSION, TARGET, FOLDER, ICON, REMOVALS, KILOBYTES and OUT.
+; dist/fingerdesk-setup.exe. scripts/windows.py defines VERSION, TARGET, FOLDER, ICON, CONTENTS, KILOBYTES and OUT.
 ; It removes only the files that it installed, each by name, so a registry or a backup is safe wherever it lies.
 
 Target ${TARGET}
@@ -11,6 +11,7 @@ AllowSkipFiles off
 
 !define LISTING "Software\Microsoft\Windows\CurrentVersion\Uninstall\fingerdesk"
 !define WINDOW "$INSTDIR\fingerdesk-window.exe"
+!define IN_USE 3  ; an exit status
 InstallDir "$LOCALAPPDATA\Programs\fingerdesk"
 InstallDirRegKey HKCU "${LISTING}" InstallLocation
 
@@ -23,6 +24,7 @@ VIAddVersionKey /LANG=0 LegalCopyright "MIT licence"
 !include MUI2.nsh
 !include WinVer.nsh
 !include x64.nsh
+!include "${CONTENTS}"
 
 !define MUI_ICON "${ICON}"
 !define MUI_UNICON "${ICON}"
@@ -68,20 +70,11 @@ VIAddVersionKey /LANG=0 LegalCopyright "MIT licence"
     "جارٍ التكيّف مع هذا الحاسوب…" \
     "يحتاج fingerdesk إلى Windows 10 بإصدار 64 بت أو أحدث."
 
-; A running program cannot be opened for writing. Without this, it would lose half its files.
-!macro WaitUntilClosed program
-    ${DoWhile} ${FileExists} "${program}"
-        ClearErrors
-        FileOpen $0 "${program}" a
-        ${IfNot} ${Errors}
-            FileClose $0
-            ${Break}
-        ${EndIf}
-        ${IfNot} ${Cmd} `MessageBox MB_RETRYCANCEL|MB_ICONEXCLAMATION "$(Running)" /SD IDCANCEL IDRETRY`
-            SetErrorLevel 2
-            Quit
-        ${EndIf}
-    ${Loop}
+!macro RetryOrQuit
+    ${IfNot} ${Cmd} `MessageBox MB_RETRYCANCEL|MB_ICONEXCLAMATION "$(Running)" /SD IDCANCEL IDRETRY`
+        SetErrorLevel ${IN_USE}
+        Quit
+    ${EndIf}
 !macroend
 
 Function .onInit
@@ -93,11 +86,19 @@ Function .onInit
 FunctionEnd
 
 Section
-    !insertmacro WaitUntilClosed "$INSTDIR\fingerdesk.exe"
-    !insertmacro WaitUntilClosed "${WINDOW}"
-    ${If} ${FileExists} "$INSTDIR\uninstall.exe"  ; the earlier version knows its own files
-        ExecWait '"$INSTDIR\uninstall.exe" /S _?=$INSTDIR'
+    ReadRegStr $0 HKCU "${LISTING}" InstallLocation
+    ${IfNot} ${FileExists} "$0\uninstall.exe"
+        StrCpy $0 $INSTDIR
     ${EndIf}
+    ${DoWhile} ${FileExists} "$0\uninstall.exe"  ; the earlier version knows its own files
+        ExecWait '"$0\uninstall.exe" /S _?=$0' $1
+        ${If} $1 != ${IN_USE}
+            Delete "$0\uninstall.exe"
+            RMDir $0
+            ${Break}
+        ${EndIf}
+        !insertmacro RetryOrQuit
+    ${Loop}
 
     SetOutPath "$INSTDIR"
     WriteUninstaller "$INSTDIR\uninstall.exe"  ; first, so that an interrupted installation can be removed
@@ -122,12 +123,41 @@ Section
     Pop $0
 SectionEnd
 
+; A file that is in use cannot be opened for writing. All are tried first, so that the program goes whole or not at all.
+Function un.WaitUntilFree
+    ${DoWhile} ${FileExists} $0
+        ClearErrors
+        SetFileAttributes $0 NORMAL
+        FileOpen $1 $0 a
+        ${IfNot} ${Errors}
+            FileClose $1
+            ${Break}
+        ${EndIf}
+        !insertmacro RetryOrQuit
+    ${Loop}
+FunctionEnd
+
+!macro WaitUntilFree file
+    StrCpy $0 "${file}"
+    Call un.WaitUntilFree
+!macroend
+
+!macro Pass folder
+!macroend
+
+!macro Remove file
+    Delete "${file}"
+!macroend
+
+!macro RemoveIfEmpty folder
+    RMDir "${folder}"
+!macroend
+
 Section Uninstall
-    !insertmacro WaitUntilClosed "$INSTDIR\fingerdesk.exe"
-    !insertmacro WaitUntilClosed "${WINDOW}"
+    !insertmacro Contents WaitUntilFree Pass
     Delete "$SMPROGRAMS\fingerdesk.lnk"
     Delete "$SMPROGRAMS\fingerdesk demo.lnk"
-    !include "${REMOVALS}"
+    !insertmacro Contents Remove RemoveIfEmpty
     Delete "$INSTDIR\uninstall.exe"
     RMDir "$INSTDIR"
     DeleteRegKey HKCU "${LISTING}"

@@ -10,6 +10,7 @@ from fingerdesk import Consent, Desk, Finger
 from fingerdesk.desk.backups.restoring import restore_at
 from fingerdesk.desk.exchange.merging import merge
 from fingerdesk.gui.admin.sign_in import SignIn
+from fingerdesk.gui.widgets.dialogs import choose_new_file
 from fingerdesk.model.roles import Role
 from fingerdesk.registry.errors import disk_full
 from tests.gui.driver import Driver
@@ -303,3 +304,14 @@ def test_a_finger_of_uncertain_owner_is_settled_in_people(at_work, desk):
     at_work.type("Reason", "It is Bo's")
     at_work.click("Remove")
     assert (who(desk, 1), who(desk, 3)) == ("001", "no-match")
+
+
+def test_a_name_typed_without_its_ending_replaces_nothing_unasked(operator, tmp_path):
+    (earlier := tmp_path / "January.xlsx").write_bytes(b"earlier")
+    chosen = []
+    for name in "February", "January":
+        choose_new_file(operator.window, "Export", "report.xlsx", chosen.append)
+        operator.choose_path(tmp_path / name)
+    assert chosen == [tmp_path / "February.xlsx"]
+    operator.click("Replace")
+    assert chosen[1:] == [earlier]

@@ -18,7 +18,7 @@ from fingerdesk.gui.language_menu import language_menu
 from fingerdesk.gui.widgets.dialogs import choose_folder, tell
 from fingerdesk.gui.widgets.form import Form, Work, form_layout, ignoring_progress, new_passphrase_fields, typed_twice
 from fingerdesk.gui.widgets.jobs import JobBar, JobRunner, Lane
-from fingerdesk.gui.widgets.parts import STRETCH, Banner, button, column, field, label, row
+from fingerdesk.gui.widgets.parts import STRETCH, Banner, button, column, field, label, row, typed_path
 from fingerdesk.gui.widgets.theme import icon
 from fingerdesk.language import tr
 from fingerdesk.logs import explain
@@ -109,7 +109,7 @@ class SignIn(QDialog):
             self._refuse(error)
             return
         self._go.setEnabled(False)
-        who, folder = (self._location, passphrase, self._operator.text()), self._backups.text().strip()
+        who, folder = (self._location, passphrase, self._operator.text()), typed_path(self._backups)
         if self._is_new:
             opening = ignoring_progress(Desk.create, *who, Path(folder) if folder else None)
         else:
@@ -118,6 +118,7 @@ class SignIn(QDialog):
 
     def _open(self, desk: Desk) -> None:
         if key := desk.recovery_key:
+            self._show(is_new=True)  # in place of an earlier attempt's refusal
             desk.recovery_key = None
             show_recovery_key(self, key, then=lambda: self._open(desk))
             return
@@ -149,7 +150,7 @@ class SignIn(QDialog):
             tr("Use"),
             intro,
             [place],
-            lambda: ignoring_progress(str, place.text().strip() or default_location()),
+            lambda: ignoring_progress(str, typed_path(place) or default_location()),
             use,
             title=tr("Other registry"),
         )

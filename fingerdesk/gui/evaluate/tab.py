@@ -27,6 +27,7 @@ from fingerdesk.gui.widgets.parts import (
     pages,
     row,
     switch,
+    typed_path,
 )
 from fingerdesk.gui.widgets.saving import save_picture
 from fingerdesk.gui.widgets.tables import Columns, Table
@@ -124,7 +125,7 @@ class EvaluateTab(QWidget):
             return _results(evaluations, options)
 
         methods = [self._bench.method(name) for name, chosen in self._methods.items() if chosen.isChecked()]
-        folder, enrolled, options = Path(self.folder.text()), self._enrolled.value(), self._bench.read_options
+        folder, enrolled, options = Path(typed_path(self.folder)), self._enrolled.value(), self._bench.read_options
         if not methods or not self.folder.text():
             tell(self, tr("Evaluate"), tr("Choose a folder and at least one method."))
             return

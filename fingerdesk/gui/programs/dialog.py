@@ -12,7 +12,7 @@ from fingerdesk.gui.widgets.dialogs import confirm, show, show_error
 from fingerdesk.gui.widgets.form import Form, Work, ignoring_progress
 from fingerdesk.gui.widgets.jobs import Lane
 from fingerdesk.gui.widgets.labels import moment_in_time
-from fingerdesk.gui.widgets.parts import STRETCH, Banner, button, chooser, column, field, label, number, row
+from fingerdesk.gui.widgets.parts import STRETCH, Banner, button, chooser, column, field, label, number, row, typed_path
 from fingerdesk.gui.widgets.tables import Table
 from fingerdesk.gui.workspace import Workspace
 from fingerdesk.language import tr
@@ -88,7 +88,7 @@ class ProgramsDialog(QDialog):
 
     def _ask_where(self) -> None:
         def prepare() -> Work:
-            certificate, key = (Path(text).expanduser() if (text := one.text().strip()) else None for one in files)
+            certificate, key = (Path(text).expanduser() if (text := typed_path(one)) else None for one in files)
             chosen = last._replace(host=host.text().strip(), port=port.value(), certificate=certificate, key=key)
             return partial(self._switch.start, chosen)
 

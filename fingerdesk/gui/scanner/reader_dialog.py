@@ -13,7 +13,7 @@ from fingerdesk.capture.readers.settings import ReaderSettings
 from fingerdesk.capture.readers.watched import WatchedFolder
 from fingerdesk.gui.scanner.geometry_page import GeometryPage
 from fingerdesk.gui.widgets.dialogs import choose_folder, tell
-from fingerdesk.gui.widgets.parts import STRETCH, button, column, field, framed, label, row
+from fingerdesk.gui.widgets.parts import STRETCH, button, column, field, framed, label, row, typed_path
 from fingerdesk.language import tr
 
 
@@ -68,7 +68,7 @@ class ReaderDialog(QDialog):
     def _libraries_page(self) -> QWidget:
         def look() -> None:
             for driver, place in places.items():
-                file = driver.library.find(self._libraries.text().strip())
+                file = driver.library.find(typed_path(self._libraries))
                 place.setText(str(file or tr("{0} was not found").format(driver.library.name)))
 
         what = tr(
@@ -88,11 +88,11 @@ class ReaderDialog(QDialog):
             self.page.view.show_print(event.print)
 
     def _save(self) -> None:
-        folder, settings = self._folder.text().strip(), self._settings
+        folder, settings = typed_path(self._folder), self._settings
         if folder and not (self._remove.isChecked() or self._leave.isChecked()):
             tell(self, tr("Watched folder"), tr("Choose whether taken files are removed or left."))
             return
-        if (libraries := self._libraries.text().strip()) and not Path(libraries).is_absolute():
+        if (libraries := typed_path(self._libraries)) and not Path(libraries).is_absolute():
             tell(self, tr("Makers' libraries"), tr("Give the folder's whole path, or press Choose."))
             return
         chosen = WatchedFolder.key if folder and folder != settings.watched_folder else settings.chosen

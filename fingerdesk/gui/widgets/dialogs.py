@@ -74,16 +74,26 @@ def choose_folder(parent: QWidget, title: str, then: Callable[[Path], object]) -
 def choose_new_file(
     parent: QWidget, title: str, suggestion: str, then: Callable[[Path], object], endings: Sequence[str] = ()
 ) -> None:
-    """`endings` are offered as the types of file."""
-    dialog = QFileDialog(
-        parent, title, acceptMode=QFileDialog.AcceptMode.AcceptSave, defaultSuffix=Path(suggestion).suffix
-    )
+    """`endings` are offered as the types of file. A missing one is added here: not every system's dialog would, and
+    it would then have asked about replacing another file.
+    """
+
+    def complete(paths: list[Path]) -> None:
+        path = typed = paths[0]
+        if not typed.suffix:
+            path = typed.with_name(typed.name + kinds.get(dialog.selectedNameFilter(), Path(suggestion).suffix))
+        if path != typed and path.exists():
+            question = tr("{0} exists already. Replace it?").format(path.name)
+            confirm(parent, title, question, tr("Replace"), lambda: then(path))
+        else:
+            then(path)
+
+    dialog = QFileDialog(parent, title, acceptMode=QFileDialog.AcceptMode.AcceptSave)
     if kinds := {f"{ending[1:].upper()} (*{ending})": ending for ending in endings}:
         dialog.setNameFilters(list(kinds))
         dialog.selectNameFilter(list(kinds)[endings.index(Path(suggestion).suffix)])
-        dialog.filterSelected.connect(lambda kind: dialog.setDefaultSuffix(kinds[kind]))
     dialog.selectFile(suggestion)
-    _choose(dialog, lambda paths: then(paths[0]))
+    _choose(dialog, complete)
 
 
 def _choose(dialog: QFileDialog, then: Callable[[list[Path]], object]) -> None:

@@ -98,6 +98,11 @@ def field(name: str, hint: str = "", *, text: str = "", secret: bool = False) ->
     return widget
 
 
+def typed_path(entry: QLineEdit) -> str:
+    """Windows' "Copy as path" adds quotation marks."""
+    return entry.text().strip().strip('"')
+
+
 def text_box(name: str) -> QTextEdit:
     """For reading. A QPlainTextEdit would not set Arabic against its right edge."""
     widget = QTextEdit(readOnly=True, tabChangesFocus=True, undoRedoEnabled=False)

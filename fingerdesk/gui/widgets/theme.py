@@ -1,11 +1,13 @@
 """Colours, icons and the style sheet, light and dark."""
 
 from string import Template
+from typing import Any
 
 import qtawesome
+from PySide6 import __version_info__
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QIcon, QPalette
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QProxyStyle, QStyle
 
 # These read on both backgrounds, and apart with red-green colour blindness.
 ACCENT = "#2f74e0"
@@ -86,6 +88,13 @@ PALETTE_ROLES = {
 }
 
 
+class _NoUnderlines(QProxyStyle):
+    """Earlier Qt breaks an Arabic word apart at an underlined letter."""
+
+    def styleHint(self, hint: QStyle.StyleHint, *arguments: Any) -> int:
+        return 0 if hint is QStyle.StyleHint.SH_UnderlineShortcut else super().styleHint(hint, *arguments)
+
+
 def icon(name: str, colour: str = ACCENT) -> QIcon:
     """By its name in Material Design Icons."""
     return QIcon(qtawesome.icon(f"mdi6.{name}", color=colour, color_disabled=GREY))
@@ -111,7 +120,7 @@ def apply_theme(choice: str) -> None:
         palette.setColor(QPalette.ColorGroup.Disabled, QPalette.ColorRole[role], QColor(GREY))
     for role, colour in ("Highlight", ACCENT), ("Accent", ACCENT), ("Link", ACCENT), ("HighlightedText", "white"):
         palette.setColor(QPalette.ColorRole[role], QColor(colour))
-    app.setStyle("Fusion")
+    app.setStyle(_NoUnderlines("Fusion") if app.isRightToLeft() and __version_info__ < (6, 12) else "Fusion")
     app.setPalette(palette)
     tones = (
         TONE_STYLE.substitute(

@@ -63,7 +63,8 @@ class Sqlite:
         )
         self._journal = Path(f"{self.path.resolve()}-journal")
         self.files = self.path, self._journal
-        self.is_backup = self.path.suffix.lower() in BACKUP_ENDINGS
+        # Windows opens the same file by a short name, or with a dot or a space added.
+        self.is_backup = any(path.suffix.lower() in BACKUP_ENDINGS for path in (self.path, self.path.resolve()))
         self._has_written = False
         self._identity: int | None = None  # of the file that the connections have open
         url = URL.create("sqlite", database=str(self.path))
@@ -147,6 +148,9 @@ class Sqlite:
                     tr("The file is not a fingerdesk registry or backup, or its beginning is damaged."),
                     "not-a-registry",
                 )
+            case sqlite3.SQLITE_CANTOPEN if self.is_backup:
+                words = tr("{0} cannot be opened. Close any program that has it open, and check its permissions.")
+                return RegistryError("cannot-open", words.format(self.path))
             case number if number in CURES:
                 return RegistryError(CURES[number][0], tr(CURES[number][1]))
         return Damaged()
