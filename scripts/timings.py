@@ -1,6 +1,6 @@
 """Times every action, through the command line, the API and the real window, on a registry of a given size.
 
-xvfb-run python -m scripts.timings PRINTS_FOLDER IMPRESSIONS [--registry LOCATION] [--brief]
+OPENBLAS_NUM_THREADS=1 xvfb-run python -m scripts.timings PRINTS_FOLDER IMPRESSIONS [--registry URL] [--brief]
 
 The registry holds the first three impressions of each crossmatch finger. It is filled up with people who each have
 three templates, of strangers made from the MINEX prints as `fingerdesk benchmark` makes them, without images.

@@ -66,6 +66,8 @@ def lies_round_a_smudge(maps: Maps, mask: Array, ink: Array) -> bool:
     """Whether the ridges read are a trace's, beside a touch that has none: that is darker all over than they are."""
     levels = cv2.resize(cv2.blur(ink, (BLOCK, BLOCK)), mask.shape[::-1], interpolation=cv2.INTER_NEAREST)
     solid = cv2.erode(levels, _square(NARROWEST_SMUDGE // CELL), borderValue=0)
+    if solid.max() < DARKER * FAINT:  # ridges so much fainter are not read
+        return False
     near = cv2.dilate(mask.astype(np.uint8), _square(2 * SMUDGE_REACH // CELL + 1)) > 0
     peaks, clarity = _peaks(ink, mask)[mask], maps.ridges[::2, ::2][mask] ** 2
     return bool(clarity[DARKER * peaks < solid[near].max()].sum() > clarity.sum() / 2)

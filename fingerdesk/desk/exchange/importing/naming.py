@@ -5,6 +5,8 @@ from collections.abc import Callable, Hashable, Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+import numpy as np
+
 from fingerdesk.desk.enrollment.touches import same_finger, too_poor
 from fingerdesk.desk.exchange.importing.sources import Read, Source, read_source
 from fingerdesk.files.contents import AS_FOUND, ReadOptions
@@ -13,6 +15,7 @@ from fingerdesk.files.folders.conventions import possible_schemes
 from fingerdesk.files.folders.patterns import Label, Pattern
 from fingerdesk.language import tr
 from fingerdesk.methods import MATCHER
+from fingerdesk.methods.gallery import Gallery
 from fingerdesk.methods.minutiae.scale import threshold
 from fingerdesk.methods.sample import Sample
 from fingerdesk.model.errors import FingerdeskError
@@ -162,9 +165,10 @@ def _fingers_of(named: Iterable[tuple[str, Sample]]) -> dict[str, int]:
         if place and same_finger(sample, samples[place - 1]):
             numbers.append(numbers[-1])
             continue
-        earlier = [other for other in range(place) if numbers[:other].count(numbers[other]) < 3]
-        alike = {
-            numbers[other] for other in earlier if MATCHER.score(sample.template, samples[other].template) >= least
-        }
+        alike = set()
+        if place:
+            earlier = {at: samples[at].template for at in range(place) if numbers[:at].count(numbers[at]) < 3}
+            found = MATCHER.search(sample.template, Gallery.from_templates(earlier, np.array(numbers)))
+            alike = set(found.persons[found.scores >= least].tolist())
         numbers = [place if number in alike else number for number in numbers] + [place]
     return dict(zip(names, numbers, strict=True))
