@@ -29,6 +29,11 @@ def nbis_pairs(folder: Path) -> tuple[Array, Array]:
     return scores[mated], scores[~mated]
 
 
+def our_pairs(folder: Path) -> tuple[Array, Array]:
+    mated, impostors = evaluate(folder, MATCHER).pairs
+    return mated.scores, impostors.scores
+
+
 def pooled(pairs: list[tuple[Array, Array]]) -> tuple[Array, Array]:
     curve = ErrorCurve.of(*map(np.concatenate, zip(*pairs, strict=True)))
     shown = 100 * np.minimum(curve.false_matches, curve.misses) >= LOWEST
@@ -47,7 +52,7 @@ if __name__ == "__main__":
         plot.getAxis(side).setTicks([[(power, f"{10**power:g}") for power in range(-2, 3)]])
     plot.plot(*pooled(list(map(nbis_pairs, sets))), name="NBIS", pen=pg.mkPen(GREY, width=2, dash=[4, 2]))
     plot.plot(*SOURCEAFIS, name="SourceAFIS (two points)", pen=None, symbol="d", symbolBrush=ORANGE, symbolSize=14)
-    plot.plot(*pooled([evaluate(s, MATCHER).pairs for s in sets]), name="fingerdesk", pen=pg.mkPen(ACCENT, width=3))
+    plot.plot(*pooled(list(map(our_pairs, sets))), name="fingerdesk", pen=pg.mkPen(ACCENT, width=3))
     plot.resize(680, 480)
     plot.show()
     pg.mkQApp().processEvents()

@@ -7,17 +7,21 @@ from base64 import b64encode
 import numpy as np
 from PIL import Image, ImageColor, ImageGrab
 
-from fingerdesk.gui.widgets.theme import ACCENT, SERIES, TONES
+from fingerdesk.gui.widgets.theme import SERIES
 from scripts.build import DIST
 from scripts.check_executable.installed import Installed, scan, wait_for
 
-PHOTO = "#c828c8"
+PHOTO, GREEN_BANNER = "#c828c8", "#e4f2eb"
 TABS = 410, 60, 1300, 680  # the part of the screen that the tabs fill
 
 
 def pixels_of(colour: str, within: int = 0) -> int:
     apart = np.abs(np.asarray(ImageGrab.grab(TABS).convert("RGB"), int) - ImageColor.getrgb(colour))
     return int((apart.max(axis=2) <= within).sum())
+
+
+def is_banner_green() -> bool:
+    return pixels_of(GREEN_BANNER, within=3) > 20_000
 
 
 def enroll(installed: Installed) -> None:
@@ -29,7 +33,7 @@ def enroll(installed: Installed) -> None:
         for finger in 2, 3:
             for number in range(3):
                 installed.touch(finger, number)
-        wait_for("all six are taken", lambda: pixels_of(TONES["good"]) > 1500 and pixels_of(ACCENT) < 4000)
+        wait_for("all six are taken", is_banner_green)
         installed.press("Return")
         wait_for("the person is saved", lambda: installed.command("people"))
     assert [(p["id"], p["name"], p["impressions"]) for p in installed.command("people")] == [("00417", "Ana", 6)]
@@ -45,7 +49,7 @@ def identify(installed: Installed) -> None:
     installed.command("edit", "--id", "00417", "--photo", photo)
     with installed.window():
         installed.touch(3, 9, ".wsq")  # which the window's helper process decodes
-        wait_for("the verdict is green", lambda: pixels_of(TONES["good"]) > 1000)
+        wait_for("the verdict is green", is_banner_green)
         wait_for("the photo shows", lambda: pixels_of(PHOTO, within=8) > 1000)
         assert identified() == before + 1
         installed.press("ctrl+3")

@@ -96,7 +96,7 @@ def main() -> None:
         installed.command("backup", stray)
     with installed.window():
         assert install() == IN_USE
-    with (FOLDER / "_internal" / "base_library.zip").open("rb"):
+    with (FOLDER / "_internal" / "base_library.zip").open("r+b"):
         assert install() == IN_USE
     check_programs(installed)
     assert install() == 0
