@@ -1,4 +1,4 @@
-# The standalone executable. `python -m scripts.build` runs this and makes the archive.
+# The standalone executable. `python scripts/build.py` runs this and makes the archive.
 import re
 import shutil
 import subprocess

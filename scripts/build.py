@@ -1,6 +1,6 @@
 """Builds this system's standalone executable and its archive in dist/, in an environment of its own.
 
-python -m scripts.build
+python scripts/build.py
 """
 
 import os
@@ -9,6 +9,8 @@ import shutil
 import sys
 import venv
 from pathlib import Path
+
+sys.path.insert(0, str(Path(__file__).absolute().parent.parent))  # it is run as a file
 
 from scripts.tasks import PINS, PROGRAMS, ROOT, call
 

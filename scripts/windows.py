@@ -38,7 +38,7 @@ def contents() -> str:
 
 
 def build() -> None:
-    run(sys.executable if NATIVE else "python", "-m", "scripts.build")
+    run(sys.executable if NATIVE else "python", "scripts/build.py")
     (WORK / "contents.nsh").write_text(contents(), "utf-8-sig")
     defined = {
         "VERSION": __version__,

@@ -60,7 +60,7 @@ jobs:
       - name: Install Qt's system libraries
         if: runner.os == 'Linux'
         run: scripts/setup
-      - run: python -m scripts.build
+      - run: python scripts/build.py
       - name: Enroll and identify with the built program
         env:
           FINGERDESK_PASSPHRASE: only for this check

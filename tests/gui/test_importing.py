@@ -2,6 +2,7 @@ import time
 
 from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QLabel
 
 from fingerdesk.desk.exchange.importing import import_folder
 from fingerdesk.files.images import encode_image
@@ -52,7 +53,8 @@ def test_cancelling_an_import_keeps_whole_people(operator, desk, tmp_path, monke
     with monkeypatch.context() as patched:
         patched.setattr(operator, "settle", lambda: None)
         operator.click("Import")
-    operator.wait(lambda: desk.people() and operator.window.job_bar.isVisible())
+    title = operator.window.job_bar.findChild(QLabel)
+    operator.wait(lambda: desk.people() and title.isVisible() and title.text().startswith("Importing:"))
     operator.click("Cancel")
     assert operator.dialog.banner.title.text() == "Import stopped"
     assert [len(person.impressions) for person in desk.people()] == [2]

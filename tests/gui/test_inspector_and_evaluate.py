@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QApplication, QToolTip
 from fingerdesk.methods import METHODS
 from fingerdesk.methods.moments import Moments
 from fingerdesk.model.prints import Finger
+from tests.gui.driver import PATIENCE
 from tests.support import prints, sample, save, save_folder
 
 
@@ -65,8 +66,9 @@ def test_a_point_in_moment_space_is_named_and_opens_its_print(inspecting, qtbot)
     page = inspecting.window.features.pages.currentWidget().page
     point = hover(page.plot, *(axis[0] for axis in page.neighbours.getData()))
     assert "=2, right index, print 1" in QToolTip.text()
-    with qtbot.waitSignal(inspecting.window.workspace.comparison_wanted) as wanted:
-        QTest.mouseClick(page.plot.viewport(), Qt.MouseButton.LeftButton, pos=point)
+    point = page.plot.viewport().mapTo(inspecting.window, point)
+    with qtbot.waitSignal(inspecting.window.workspace.comparison_wanted, timeout=PATIENCE) as wanted:
+        QTest.mouseClick(inspecting.window.windowHandle(), Qt.MouseButton.LeftButton, pos=point)
     assert wanted.args[1].read().digest == sample(2, 0).digest
     assert inspecting.window.compare.isVisible()
 

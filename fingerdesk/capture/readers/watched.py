@@ -55,6 +55,7 @@ class _Watch:
         begun: dict[Path, None] = {}  # in order
         while not stop.wait(LOOK_EVERY):
             stamps, old = self._stamps(), set(self._known.values())
+            self._late &= stamps.keys()
             new = sorted((path for path in stamps if stamps[path] not in old), key=lambda path: stamps[path][1])
             begun = dict.fromkeys(path for path in (*begun, *new) if path in new)
             first_seen = {(path, stamps[path]): first_seen.get((path, stamps[path]), monotonic()) for path in begun}

@@ -113,3 +113,11 @@ def test_only_one_window_watches(tmp_path):
     assert problem_with(WatchedFolder(tmp_path, False)).code == "reader-busy"
     first.close()
     assert problem_with(WatchedFolder(tmp_path, False)) is None
+
+
+def test_the_name_of_an_abandoned_file_can_be_used_again(tmp_path):
+    (scan := tmp_path / "scan.png").write_bytes(b"begun before arming")
+    press = next(armed(tmp_path))
+    scan.unlink()
+    Timer(0.5, save, [scan, 2]).start()
+    assert is_finger(press, 2)
