@@ -11,7 +11,6 @@ from PySide6.QtWidgets import QApplication, QToolTip
 from fingerdesk.methods import METHODS
 from fingerdesk.methods.moments import Moments
 from fingerdesk.model.prints import Finger
-from tests.gui.driver import PATIENCE
 from tests.support import prints, sample, save, save_folder
 
 
@@ -53,7 +52,9 @@ def test_the_moment_space_marks_the_probe_and_its_neighbours(inspecting):
 
 
 def hover(plot, x, y):
-    plot.grab()  # a plot takes its range when it is painted
+    for _ in range(3):  # a plot takes its range when it is painted, and its axes then take their width
+        plot.grab()
+        QApplication.processEvents()
     point = plot.mapFromScene(plot.getViewBox().mapViewToScene(QPointF(x, y)))
     window = plot.window()
     for near in point - QPoint(1, 0), point:
@@ -66,9 +67,8 @@ def test_a_point_in_moment_space_is_named_and_opens_its_print(inspecting, qtbot)
     page = inspecting.window.features.pages.currentWidget().page
     point = hover(page.plot, *(axis[0] for axis in page.neighbours.getData()))
     assert "=2, right index, print 1" in QToolTip.text()
-    point = page.plot.viewport().mapTo(inspecting.window, point)
-    with qtbot.waitSignal(inspecting.window.workspace.comparison_wanted, timeout=PATIENCE) as wanted:
-        QTest.mouseClick(inspecting.window.windowHandle(), Qt.MouseButton.LeftButton, pos=point)
+    with qtbot.waitSignal(inspecting.window.workspace.comparison_wanted) as wanted:
+        QTest.mouseClick(page.plot.viewport(), Qt.MouseButton.LeftButton, pos=point)
     assert wanted.args[1].read().digest == sample(2, 0).digest
     assert inspecting.window.compare.isVisible()
 
