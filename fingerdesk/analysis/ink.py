@@ -17,7 +17,7 @@ def relative_ink(pixels: Pixels, several: bool = False) -> Array:
     ink = ink_on(clear_glass(pixels), pixels)
     depths = ridge_depths(ink)
     if several:
-        nearby = cv2.dilate(depths, np.ones((PATCH * 2,) * 2, np.uint8))
+        nearby = cv2.dilate(depths, square(PATCH * 2))
         return scaled(ink, _enlarged(cv2.blur(nearby, (PATCH, PATCH)), pixels))
     return scaled(ink, depths.max())
 
@@ -26,8 +26,8 @@ def clear_glass(pixels: Pixels) -> Array:
     """The image as it would be with nothing on the glass."""
     rim = WIDEST_BLOT // 2
     lightest = cv2.copyMakeBorder(_block_peaks(pixels), rim, rim, rim, rim, cv2.BORDER_REPLICATE)
-    closed = cv2.morphologyEx(lightest, cv2.MORPH_CLOSE, np.ones((WIDEST_BLOT,) * 2, np.uint8))
-    closed = cv2.erode(closed, np.ones((3, 3), np.uint8))  # or the light would spill over a dark border
+    closed = cv2.morphologyEx(lightest, cv2.MORPH_CLOSE, square(WIDEST_BLOT))
+    closed = cv2.erode(closed, square(3))  # or the light would spill over a dark border
     return _enlarged(closed[rim:-rim, rim:-rim], pixels)
 
 
@@ -44,8 +44,13 @@ def scaled(ink: Array, depth: float | Array) -> Array:
     return np.asarray(np.minimum(ink / np.maximum(depth, SHALLOWEST, dtype=np.float32), DARKEST))
 
 
+def square(side: int) -> Array:
+    """For eroding and dilating."""
+    return np.ones((side, side), np.uint8)
+
+
 def _block_peaks(picture: Array) -> Array:
-    return cv2.dilate(cv2.blur(picture, (3, 3)), np.ones((BLOCK, BLOCK), np.uint8), anchor=(0, 0))[::BLOCK, ::BLOCK]
+    return cv2.dilate(cv2.blur(picture, (3, 3)), square(BLOCK), anchor=(0, 0))[::BLOCK, ::BLOCK]
 
 
 def _enlarged(blocks: Array, pixels: Pixels) -> Array:

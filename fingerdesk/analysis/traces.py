@@ -6,7 +6,7 @@ The network knows a trace next to the finger, but farther off may take it for dr
 import cv2
 import numpy as np
 
-from fingerdesk.analysis.ink import BLOCK
+from fingerdesk.analysis.ink import BLOCK, square
 from fingerdesk.analysis.network import CELL, Maps
 from fingerdesk.language import translatable
 from fingerdesk.model.prints import Array, Pixels
@@ -47,7 +47,7 @@ def _without_faint_parts(skin: Array, depth: Array) -> Array:
     _, parts = cv2.connectedComponents(faint)
     away = cv2.distanceTransform((~skin | (faint > 0)).astype(np.uint8), cv2.DIST_C, 3)  # cells
     joints = away <= 1
-    nearby = cv2.dilate(depth, _square(2 * FADE // CELL + 1))
+    nearby = cv2.dilate(depth, square(2 * FADE // CELL + 1))
     for part in np.unique(parts[(faint > 0) & (away > WIDEST_RIM / CELL)]):
         joint = nearby[joints & (parts == part)]
         share = 1 / 2 if CELL * len(joint) < LONG_JOINT else 1 / 4
@@ -65,10 +65,10 @@ def _without_faint_patches(skin: Array, depth: Array) -> Array:
 def lies_round_a_smudge(maps: Maps, mask: Array, ink: Array) -> bool:
     """Whether the ridges read are a trace's, beside a touch that has none: that is darker all over than they are."""
     levels = cv2.resize(cv2.blur(ink, (BLOCK, BLOCK)), mask.shape[::-1], interpolation=cv2.INTER_NEAREST)
-    solid = cv2.erode(levels, _square(NARROWEST_SMUDGE // CELL), borderValue=0)
+    solid = cv2.erode(levels, square(NARROWEST_SMUDGE // CELL), borderValue=0)
     if solid.max() < DARKER * FAINT:  # ridges so much fainter are not read
         return False
-    near = cv2.dilate(mask.astype(np.uint8), _square(2 * SMUDGE_REACH // CELL + 1)) > 0
+    near = cv2.dilate(mask.astype(np.uint8), square(2 * SMUDGE_REACH // CELL + 1)) > 0
     peaks, clarity = _peaks(ink, mask)[mask], maps.ridges[::2, ::2][mask] ** 2
     return bool(clarity[DARKER * peaks < solid[near].max()].sum() > clarity.sum() / 2)
 
@@ -99,8 +99,4 @@ def in_cells(picture: Array, cells: Array) -> Array:
 
 def _peaks(ink: Array, cells: Array) -> Array:
     """The ridges' ink."""
-    return in_cells(cv2.dilate(cv2.blur(ink, (3, 3)), _square(BLOCK)), cells)
-
-
-def _square(side: int) -> Array:
-    return np.ones((side, side), np.uint8)
+    return in_cells(cv2.dilate(cv2.blur(ink, (3, 3)), square(BLOCK)), cells)
