@@ -57,7 +57,7 @@ class _Watch:
             stamps, old = self._stamps(), set(self._known.values())
             self._late &= stamps.keys()
             new = sorted((path for path in stamps if stamps[path] not in old), key=lambda path: stamps[path][1])
-            begun = dict.fromkeys(path for path in (*begun, *new) if path in new)
+            begun = dict.fromkeys(path for path in (*begun, *new) if path in stamps and stamps[path] not in old)
             first_seen = {(path, stamps[path]): first_seen.get((path, stamps[path]), monotonic()) for path in begun}
             for place, ((path, stamp), since) in enumerate(first_seen.items()):
                 if monotonic() < since + SETTLED:
